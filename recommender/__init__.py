@@ -1,0 +1,1 @@
+"""The models, their training and their evaluation. Django is used only by the commands."""
