@@ -1,0 +1,15 @@
+from django.contrib import admin
+from django.urls import include, path
+from django.views.generic import TemplateView
+
+from chengyu_site.health import healthz
+
+urlpatterns = [
+    path("", include("quiz.practice.urls")),
+    path("account/", include("quiz.accounts.urls")),
+    path("idioms/", include("quiz.idioms.urls")),
+    path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
+    path("admin/", admin.site.urls),
+    path("i18n/", include("django.conf.urls.i18n")),
+    path("healthz", healthz),
+]

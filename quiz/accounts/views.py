@@ -1,0 +1,35 @@
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.forms import AuthenticationForm
+from django.http import HttpResponse
+from django.views.generic import FormView
+
+from quiz.accounts.access import current_user, log_in
+from quiz.accounts.forms import RegistrationForm
+from quiz.accounts.guests import merge_guest
+from quiz.accounts.models import User
+
+
+class LoginView(auth_views.LoginView):
+    template_name = "accounts/login.html"
+
+    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
+        visitor = current_user(self.request)
+        if visitor and visitor.is_guest:
+            merge_guest(visitor, form.get_user())
+        return super().form_valid(form)
+
+
+class RegisterView(auth_views.RedirectURLMixin, FormView):
+    template_name = "accounts/register.html"
+    next_page = "practice:home"
+
+    def get_form(self, form_class: type | None = None) -> RegistrationForm:
+        visitor = current_user(self.request)
+        # A fresh copy, because an invalid form still writes the typed name to its instance.
+        guest = User.objects.filter(pk=visitor.pk, is_guest=True).first() if visitor else None
+        return RegistrationForm(self.request.POST or None, instance=guest, initial={"username": ""})
+
+    def form_valid(self, form: RegistrationForm) -> HttpResponse:
+        form.instance.is_guest = False
+        log_in(self.request, form.save())
+        return super().form_valid(form)

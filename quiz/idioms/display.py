@@ -1,0 +1,36 @@
+"""How the current reader wants Chinese shown. Like the active language, it is set per request."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import get_language
+
+from quiz.idioms.script import to_traditional
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+_reader: ContextVar[object] = ContextVar("reader", default=None)
+
+
+def reader_preferences(get_response: Handler) -> Handler:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        token = _reader.set(request.user)
+        try:
+            return get_response(request)
+        finally:
+            _reader.reset(token)
+
+    return middleware
+
+
+def in_reader_script(text: str) -> str:
+    return to_traditional(text) if getattr(_reader.get(), "traditional", False) else text
+
+
+def reader_wants_pinyin() -> bool:
+    return getattr(_reader.get(), "show_pinyin", True)
+
+
+def reader_wants_english() -> bool:
+    return not get_language().startswith("zh")

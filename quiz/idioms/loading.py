@@ -1,0 +1,58 @@
+"""Merging the packaged dictionary with our own entries, and storing the result."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from quiz.idioms.bundled import sync
+from quiz.idioms.content import Entry, IdiomContent, Misuse, Story
+from quiz.idioms.models import Idiom, Variant
+from quiz.idioms.packaged import packaged_entries, word_frequencies
+from quiz.idioms.script import to_traditional
+
+Fields = dict[str, Any]
+
+
+def idiom_records(content: IdiomContent) -> dict[str, Fields]:
+    packaged, frequencies = packaged_entries(), word_frequencies()
+    # Every field is named, so that what a release removes is cleared too.
+    empty = {f.name: f.get_default() for f in Idiom._meta.fields if f.editable and not f.unique}
+    records = {
+        text: empty
+        | packaged.get(text, {})
+        | {"traditional": to_traditional(text), "frequency": frequencies.get(text, 0)}
+        for text in packaged | content.entries
+    }
+    for text, record in records.items():
+        if entry := content.entries.get(text):
+            record |= _entry_fields(entry)
+        if story := content.stories.get(text):
+            record |= _story_fields(story)
+        if misuse := content.misuses.get(text):
+            record |= _misuse_fields(misuse)
+    return records
+
+
+def store_idioms(records: Mapping[str, Fields], variants: Mapping[str, str]) -> None:
+    sync(Idiom, "text", records)
+    ids = dict(Idiom.objects.values_list("text", "id"))
+    sync(Variant, "text", {text: {"idiom_id": ids[usual]} for text, usual in variants.items()})
+    Variant.objects.filter(is_bundled=True, edited_fields=[]).exclude(text__in=variants).delete()
+
+
+def _entry_fields(entry: Entry) -> Fields:
+    usage = {"usage": entry.usage.zh, "usage_en": entry.usage.en} if entry.usage else {}
+    return entry.model_dump(mode="json", exclude={"usage"}) | usage
+
+
+def _story_fields(story: Story) -> Fields:
+    return {"origin_kind": story.kind, "story_source": story.source, "story": story.zh, "story_en": story.en}
+
+
+def _misuse_fields(misuse: Misuse) -> Fields:
+    return {
+        "misuse_kind": misuse.kind,
+        "right_sentence": misuse.right,
+        "wrong_sentence": misuse.wrong,
+        "misuse": misuse.zh,
+        "misuse_en": misuse.en,
+    }

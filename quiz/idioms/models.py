@@ -1,0 +1,91 @@
+from django.db import models
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
+
+from quiz.idioms.bundled import Bundled
+from recommender.problems import MAX_IDIOM_LENGTH
+
+
+class Level(models.IntegerChoices):
+    BEGINNER = 1, _("Beginner")
+    INTERMEDIATE = 2, _("Intermediate")
+    ADVANCED = 3, _("Advanced")
+    EXAM = 4, _("Exam")
+
+
+class Connotation(models.TextChoices):
+    PRAISE = "褒义", _("approving")
+    BLAME = "贬义", _("disapproving")
+    NEUTRAL = "中性", _("neutral")
+
+
+class OriginKind(models.TextChoices):
+    HISTORY = "history", _("Historical story")
+    LITERATURE = "literature", _("Classical literature")
+    FABLE = "fable", _("Fable or proverb")
+    FOREIGN = "foreign", _("Foreign literature")
+    METAPHOR = "metaphor", _("Metaphor")
+
+
+class MisuseKind(models.TextChoices):
+    LITERAL = "literal", _("Taken literally")
+    CONNOTATION = "connotation", _("Wrong praise or blame")
+    SUBJECT = "subject", _("Wrong subject")
+    POLITENESS = "politeness", _("Wrong politeness")
+    REDUNDANT = "redundant", _("Said twice")
+    NEGATION = "negation", _("Dropped negation")
+    SYNONYM = "synonym", _("Confused near-synonym")
+
+
+class Idiom(Bundled):
+    text = models.CharField(_("idiom"), max_length=MAX_IDIOM_LENGTH, unique=True)
+    traditional = models.CharField(_("traditional form"), max_length=MAX_IDIOM_LENGTH, blank=True)
+    pinyin = models.CharField(_("pinyin"), max_length=200, blank=True)
+    definition = models.TextField(_("definition"))
+    english = models.TextField(_("English meaning"), blank=True)
+    literal = models.TextField(_("literal gloss"), blank=True)
+    quotation = models.TextField(_("source quotation"), blank=True)
+    example = models.TextField(_("example"), blank=True)
+    frequency = models.PositiveIntegerField(_("frequency"), default=0, db_index=True)
+
+    level = models.PositiveSmallIntegerField(_("level"), choices=Level, null=True, blank=True, db_index=True)
+    connotation = models.CharField(_("connotation"), max_length=2, choices=Connotation, blank=True)
+    usage = models.TextField(_("usage note"), blank=True)
+    usage_en = models.TextField(_("usage note in English"), blank=True)
+    # Each is {"idiom", "zh", "en"}: a near-synonym and one line on the difference.
+    synonyms = models.JSONField(_("near-synonyms"), default=list, blank=True)
+
+    origin_kind = models.CharField(_("kind of origin"), max_length=12, choices=OriginKind, blank=True)
+    story_source = models.CharField(_("source work"), max_length=200, blank=True)
+    story = models.TextField(_("story"), blank=True)
+    story_en = models.TextField(_("story in English"), blank=True)
+
+    misuse_kind = models.CharField(_("kind of misuse"), max_length=12, choices=MisuseKind, blank=True)
+    right_sentence = models.TextField(_("right sentence"), blank=True)
+    wrong_sentence = models.TextField(_("wrong sentence"), blank=True)
+    misuse = models.TextField(_("explanation of the misuse"), blank=True)
+    misuse_en = models.TextField(_("explanation of the misuse in English"), blank=True)
+
+    class Meta:
+        verbose_name = _("idiom")
+        verbose_name_plural = _("idioms")
+
+    def __str__(self) -> str:
+        return self.text
+
+    def get_absolute_url(self) -> str:
+        return reverse("idioms:entry", args=[self.text])
+
+
+class Variant(Bundled):
+    """Another spelling of an idiom. It may have an entry of its own in the packaged dictionary."""
+
+    text = models.CharField(_("variant spelling"), max_length=MAX_IDIOM_LENGTH, unique=True)
+    idiom = models.ForeignKey(Idiom, models.CASCADE, related_name="variants", verbose_name=_("idiom"))
+
+    class Meta:
+        verbose_name = _("variant spelling")
+        verbose_name_plural = _("variant spellings")
+
+    def __str__(self) -> str:
+        return self.text

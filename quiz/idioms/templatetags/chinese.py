@@ -1,0 +1,35 @@
+import re
+
+from django import template
+from django.utils.html import format_html, format_html_join
+
+from quiz.idioms.display import in_reader_script, reader_wants_english, reader_wants_pinyin
+from quiz.idioms.models import Idiom
+
+register = template.Library()
+
+
+@register.filter
+def hanzi(text: object) -> str:
+    """Chinese text in the reader's script."""
+    return in_reader_script(str(text))
+
+
+@register.filter
+def ruby(idiom: Idiom | str) -> str:
+    """An idiom in the reader's script, with its pinyin above it if it has any and the reader wants it."""
+    text = in_reader_script(str(idiom))
+    syllables = re.findall(r"[^\s,，、]+", idiom.pinyin) if isinstance(idiom, Idiom) else []
+    if not reader_wants_pinyin() or len(syllables) != sum(map(str.isalpha, text)):
+        return format_html('<span lang="zh">{}</span>', text)
+    readings = iter(syllables)
+    pairs = ((character, next(readings) if character.isalpha() else "") for character in text)
+    return format_html('<ruby lang="zh">{}</ruby>', format_html_join("", "{}<rt>{}</rt>", pairs))
+
+
+@register.simple_tag
+def bilingual(chinese: str, english: str) -> str:
+    """The text in the interface's language, or in the other where that one is missing."""
+    if english and (reader_wants_english() or not chinese):
+        return format_html('<span lang="en">{}</span>', in_reader_script(english))
+    return format_html('<span lang="zh">{}</span>', in_reader_script(chinese))

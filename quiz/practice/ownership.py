@@ -1,0 +1,48 @@
+"""What happens to a history when a guest logs in or an account is deleted."""
+
+from typing import Any
+
+from django.db.models.signals import pre_delete
+from django.dispatch import receiver
+
+from quiz.accounts.guests import guest_merging
+from quiz.accounts.models import User
+from quiz.practice.models import Answer
+from quiz.practice.tallies import remove_from_tallies
+
+
+@receiver(guest_merging)
+def take_over_history(guest: User, user: User, **kwargs: Any) -> None:
+    _keep_earlier_first_attempts(guest, user)
+    guest.rounds.update(learner=user)
+    guest.answers.update(learner=user)
+    guest.reports.exclude(question__in=user.reports.values("question")).update(learner=user)
+    _merge_memories(guest, user)
+
+
+@receiver(pre_delete, sender=User)
+def withdraw_from_tallies(instance: User, **kwargs: Any) -> None:
+    remove_from_tallies(instance.answers.filter(is_first=True))
+
+
+def _keep_earlier_first_attempts(guest: User, user: User) -> None:
+    firsts = Answer.objects.filter(learner__in=[guest, user], is_first=True, problem__isnull=False)
+    seen, repeats = set(), []
+    for answer in firsts.order_by("answered_at"):
+        if answer.problem_id in seen:
+            repeats.append(answer)
+        seen.add(answer.problem_id)
+    remove_from_tallies(repeats)
+    Answer.objects.filter(pk__in=[answer.pk for answer in repeats]).update(is_first=False)
+
+
+def _merge_memories(guest: User, user: User) -> None:
+    guest.memories.exclude(idiom__in=user.memories.values("idiom")).update(learner=user)
+    for theirs in guest.memories.all():
+        mine = user.memories.get(idiom=theirs.idiom_id)
+        mine.hits += theirs.hits
+        mine.misses += theirs.misses
+        mine.in_list |= theirs.in_list
+        if theirs.due and (mine.due is None or theirs.due < mine.due):
+            mine.card, mine.due, mine.stability = theirs.card, theirs.due, theirs.stability
+        mine.save()

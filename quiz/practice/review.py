@@ -1,0 +1,58 @@
+"""The mistake notebook and its schedule."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import QuerySet
+from fsrs import Card, Rating, Scheduler
+
+from quiz.accounts.models import User
+from quiz.idioms.queries import entries_for
+from quiz.practice.models import Memory
+from quiz.problems.keys import Choice, Key, is_accepted
+from quiz.problems.models import chosen_idioms
+from recommender.problems import Coherence
+from recommender.problems import Problem as Shape
+
+# One short step: a missed idiom returns after the next round, not in the middle of this one.
+SCHEDULER = Scheduler(learning_steps=[timedelta(minutes=10)], relearning_steps=[timedelta(minutes=10)])
+# An idiom is mastered when fsrs expects it to be remembered for this many days.
+MASTERED_STABILITY = 21
+
+
+def missed_memories(learner: User) -> QuerySet[Memory]:
+    return learner.memories.filter(misses__gt=0)
+
+
+def due_memories(learner: User, now: datetime) -> QuerySet[Memory]:
+    return missed_memories(learner).filter(due__lte=now)
+
+
+def tested_idioms(shape: Shape, key: Key) -> list[str]:
+    return shape.idioms if isinstance(shape, Coherence) else chosen_idioms(shape, key)
+
+
+def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetime) -> None:
+    """Update the learner's record with each idiom that the question tested. `now` is in UTC."""
+    outcomes = _outcomes(shape, key, choice)
+    entries = entries_for(outcomes)
+    memories = {memory.idiom_id: memory for memory in learner.memories.filter(idiom__in=entries.values())}
+    for text, idiom in entries.items():
+        memory = memories.setdefault(idiom.pk, Memory(learner=learner, idiom=idiom))
+        card = Card.from_dict(memory.card) if memory.card else Card(card_id=idiom.pk)
+        card, _ = SCHEDULER.review_card(card, Rating.Good if outcomes[text] else Rating.Again, now)
+        memory.card, memory.due, memory.stability = card.to_dict(), card.due, card.stability or 0
+        memory.hits += outcomes[text]
+        memory.misses += not outcomes[text]
+        memory.save()
+
+
+def _outcomes(shape: Shape, key: Key, choice: Choice) -> dict[str, bool]:
+    """Whether each tested idiom was handled rightly."""
+    if isinstance(shape, Coherence):
+        assert isinstance(key, int) and isinstance(choice, int)
+        keyed, chosen = shape.choices[key], shape.choices[choice]
+        return {s.idiom: (i in keyed) == (i in chosen) for i, s in enumerate(shape.sentences)}
+    accepted = [[idiom] for idiom in shape.options[key]] if isinstance(key, int) else key
+    return {
+        a[0]: is_accepted(a, mine) for a, mine in zip(accepted, chosen_idioms(shape, choice), strict=True)
+    }

@@ -1,0 +1,74 @@
+"""Learners against the system: the same questions, by first attempts."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from quiz.accounts.models import User
+from quiz.practice.models import Answer, Tally
+
+# With fewer answers a share says little, and could expose one classmate's answer.
+ENOUGH_OTHERS = 5
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Score:
+    answers: int = 0
+    correct: int = 0
+    system_correct: int = 0
+
+    @property
+    def share(self) -> float:
+        return self.correct / self.answers if self.answers else 0
+
+    @property
+    def system_share(self) -> float:
+        return self.system_correct / self.answers if self.answers else 0
+
+
+def score_of(answers: Iterable[Answer]) -> Score:
+    listed = list(answers)
+    return Score(len(listed), sum(a.correct for a in listed), sum(a.system_correct for a in listed))
+
+
+def first_attempts(learner: User) -> QuerySet[Answer]:
+    return learner.answers.filter(is_first=True)
+
+
+def scores_by(answers: QuerySet[Answer], field: str) -> dict[object, Score]:
+    rows = answers.values_list(field).annotate(
+        n=Count("pk"),
+        mine=Count("pk", filter=Q(correct=True)),
+        its=Count("pk", filter=Q(system_correct=True)),
+    )
+    return {value: Score(*counts) for value, *counts in rows}
+
+
+def everyone_by_mode(among: QuerySet[Answer] | None = None) -> dict[object, Score]:
+    """All learners' first attempts, or only those at the questions of `among`."""
+    tallies = Tally.objects.all() if among is None else Tally.objects.filter(pk__in=among.values("question"))
+    rows = tallies.values_list("mode").annotate(Sum("answers"), Sum("correct"), Sum("system_correct"))
+    return {mode: Score(*sums) for mode, *sums in rows}
+
+
+def other_learners(answer: Answer) -> Score | None:
+    """How the others did on this question, once there are enough of them."""
+    tally = Tally.objects.filter(pk=answer.question_id, answers__gte=ENOUGH_OTHERS).first()
+    if tally is None:
+        return None
+    mine = score_of(first_attempts(answer.learner).filter(problem=answer.problem_id, question=tally.pk))
+    others = Score(tally.answers - mine.answers, tally.correct - mine.correct)
+    return others if others.answers >= ENOUGH_OTHERS else None
+
+
+def leader(answers: QuerySet[Answer]) -> str:
+    """'learner' or 'system' if a sign test on their disagreements rules chance out, else ''."""
+    wins = answers.filter(correct=True, system_correct=False).count()
+    losses = answers.filter(correct=False, system_correct=True).count()
+    tail = sum(math.comb(wins + losses, k) for k in range(min(wins, losses) + 1)) / 2 ** (wins + losses)
+    if 2 * tail >= SIGNIFICANCE:
+        return ""
+    return "learner" if wins > losses else "system"

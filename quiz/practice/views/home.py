@@ -1,0 +1,48 @@
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from quiz.accounts.access import Request, current_user, user_or_new_guest
+from quiz.practice.forms import RoundForm
+from quiz.practice.models import Source
+from quiz.practice.review import due_memories
+from quiz.practice.rounds import NothingToPractise, start_round
+from quiz.practice.scores import first_attempts, scores_by
+
+
+def home(request: Request) -> HttpResponse:
+    context: dict[str, Any] = {"form": RoundForm()}
+    if learner := current_user(request):
+        latest = learner.rounds.order_by("pk").last()
+        context |= {
+            "due": due_memories(learner, timezone.now()).count(),
+            "score": scores_by(first_attempts(learner), "is_first").get(True),
+            "unfinished": latest if latest and latest.steps.filter(answer=None).exists() else None,
+        }
+    return render(request, "practice/home.html", context)
+
+
+@require_POST
+def start(request: Request) -> HttpResponse:
+    form = RoundForm(request.POST)
+    if not form.is_valid():
+        return render(request, "practice/home.html", {"form": form}, status=400)
+    round_ = form.instance
+    round_.learner, round_.started_at = user_or_new_guest(request), timezone.now()
+    try:
+        return redirect(start_round(round_))
+    except NothingToPractise:
+        reasons = {
+            Source.REVIEW: _("Nothing is due for review."),
+            Source.LIST: _(
+                "No question of this kind tests an idiom in your list. Add idioms from their pages."
+            ),
+            Source.BANK: _("No question matches these choices. Try another level or origin."),
+        }
+        messages.info(request, reasons[round_.source])
+        return redirect("practice:home")

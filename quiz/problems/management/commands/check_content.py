@@ -1,0 +1,35 @@
+import json
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from quiz.idioms.content import read_idiom_content
+from quiz.idioms.content_files import ContentError
+from quiz.idioms.loading import idiom_records
+from quiz.problems.content import problem_records, read_problem_content
+from quiz.problems.content_checks import faults
+
+
+class Command(BaseCommand):
+    help = "Validate the bundled content and print its counts as JSON."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        try:
+            idioms, problems = read_idiom_content(), read_problem_content()
+            problem_records(problems, idioms)
+            dictionary = idiom_records(idioms)
+        except ContentError as error:
+            raise CommandError(error) from error
+        if found := list(faults(idioms, problems, dictionary)):
+            raise CommandError("\n".join(found))
+        counts = {
+            "idioms": len(dictionary),
+            "core": sum(entry.level is not None for entry in idioms.entries.values()),
+            "cloze": len(problems.clozes),
+            "misused": len(idioms.misuses),
+            "stories": len(idioms.stories),
+            "passages": len(problems.passages),
+            "coherence": len(problems.groups),
+            "variants": len(idioms.variants),
+        }
+        self.stdout.write(json.dumps(counts))

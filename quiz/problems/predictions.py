@@ -1,0 +1,51 @@
+"""Storing questions and what the system makes of them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+
+from quiz.idioms.queries import entries_for
+from quiz.problems import system
+from quiz.problems.models import Prediction, Question
+from recommender import interface
+from recommender.problems import Problem as Shape
+
+# Small, because a learner who needs the model waits for the batch in hand.
+BATCH_SIZE = 4
+
+
+def store_questions(shapes: Iterable[Shape]) -> list[Question]:
+    return Question.objects.bulk_create([Question.of(shape) for shape in shapes], ignore_conflicts=True)
+
+
+def stored_predictions(questions: Iterable[Question]) -> dict[str, Prediction]:
+    """The present model's predictions by question digest, as far as it has made them."""
+    stored = Prediction.objects.filter(question__in=list(questions), model_version=system.version())
+    return {prediction.question_id: prediction for prediction in stored}
+
+
+def predictions_for(questions: Sequence[Question]) -> list[Prediction]:
+    """A prediction for each stored question, made now if need be. Call it outside any transaction."""
+    found = stored_predictions(questions)
+    missing = list({q.digest: q for q in questions if q.digest not in found}.values())
+    for start in range(0, len(missing), BATCH_SIZE):
+        found |= _predict(missing[start : start + BATCH_SIZE])
+    return [found[question.digest] for question in questions]
+
+
+def _predict(questions: Sequence[Question]) -> dict[str, Prediction]:
+    shapes = [question.shape for question in questions]
+    entries = entries_for(idiom for shape in shapes for idiom in shape.idioms)
+    with system.model() as model:
+        results = model.predict(shapes, {text: entry.definition for text, entry in entries.items()})
+    made = [_record(question, model.version, r) for question, r in zip(questions, results, strict=True)]
+    # If another request stored a prediction first, that one counts.
+    Prediction.objects.bulk_create(made, ignore_conflicts=True)
+    stored = Prediction.objects.filter(question__in=questions, model_version=model.version)
+    return {prediction.question_id: prediction for prediction in stored}
+
+
+def _record(question: Question, version: str, result: interface.Prediction) -> Prediction:
+    choice = [blank[0]["idiom"] for blank in result.top] if result.answer is None else result.answer
+    details = asdict(result)
+    details["attention"] = [[(s, e, round(w, 3)) for s, e, w in words] for words in result.attention]
+    return Prediction(question=question, model_version=version, choice=choice, details=details)

@@ -1,0 +1,64 @@
+"""Cutting a sentence into the pieces that a page shows: blanks, the tested idiom and highlighted words."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from quiz.idioms.display import in_reader_script
+from recommender.interface import Highlight
+from recommender.problems import BLANK
+
+HEAT_STEPS = 5
+# Below this share of the strongest word's weight, a wash would be noise.
+FAINTEST = 0.12
+
+
+@dataclass(frozen=True)
+class Segment:
+    text: str
+    # 0 to HEAT_STEPS, relative to the word with the most attention.
+    heat: int = 0
+    is_idiom: bool = False
+    # Counted from 1; 0 for anything but a blank.
+    blank: int = 0
+
+
+def segments(
+    text: str, attention: Sequence[Highlight] = (), idiom: str = "", fills: Sequence[str] = ()
+) -> list[Segment]:
+    """`idiom` is marked where it first stands, and `fills` are written into the blanks."""
+    heats, blanks = _heats(len(text), attention), [0] * len(text)
+    for number, match in enumerate(re.finditer(BLANK, text), start=1):
+        blanks[match.start() : match.end()] = [number] * len(BLANK)
+    start = text.find(idiom)
+    marked = range(start, start + len(idiom)) if start >= 0 else range(0)
+    # Conversion needs whole phrases, but offsets hold only while it keeps the length.
+    converted = in_reader_script(text)
+    shown = converted if len(converted) == len(text) else text
+
+    def role(i: int) -> tuple[int, bool, int]:
+        return (0 if blanks[i] or i in marked else heats[i], i in marked, blanks[i])
+
+    pieces = []
+    for (heat, is_idiom, blank), run in groupby(range(len(text)), role):
+        piece = "".join(shown[i] for i in run)
+        if blank:
+            piece = in_reader_script(fills[blank - 1]) if blank <= len(fills) else ""
+        pieces.append(Segment(piece, heat, is_idiom, blank))
+    return pieces
+
+
+def strongest_words(text: str, attention: Sequence[Highlight], count: int = 3) -> list[str]:
+    """What the wash of colour says, for those who cannot see it."""
+    return [text[start:end] for start, end, _ in sorted(attention, key=lambda word: -word[2])[:count]]
+
+
+def _heats(length: int, attention: Sequence[Highlight]) -> list[int]:
+    heats = [0] * length
+    strongest = max((weight for _, _, weight in attention), default=0)
+    for start, end, weight in attention:
+        if weight > FAINTEST * strongest:
+            heats[start:end] = [math.ceil(HEAT_STEPS * (weight / strongest))] * (end - start)
+    return heats

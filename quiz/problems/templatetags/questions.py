@@ -1,0 +1,49 @@
+from typing import Any
+
+from django import template
+from django.utils.text import Truncator
+
+from quiz.problems.asking import CIRCLED, MAX_TYPED_LENGTH, choice_text, letter, option_text, prompt
+from quiz.problems.keys import Choice, Key
+from quiz.problems.models import chosen_idioms
+from quiz.problems.segments import segments
+from recommender.problems import Cloze
+from recommender.problems import Problem as Shape
+
+register = template.Library()
+
+
+@register.inclusion_tag("questions/ask.html")
+def ask(shape: Shape, chosen: Choice | None = None) -> dict[str, Any]:
+    """A question's fields, for the inside of a form that `read_choice` reads."""
+    context: dict[str, Any] = {"prompt": prompt(shape), "limit": MAX_TYPED_LENGTH}
+    options: list[dict[str, Any]] = [
+        {"label": letter(index), "text": option_text(shape, index), "is_chosen": index == chosen}
+        for index in range(shape.choice_count)
+    ]
+    if isinstance(shape, Cloze):
+        typed = [*(chosen if isinstance(chosen, list) else []), *[""] * shape.blanks][: shape.blanks]
+        context |= {"segments": segments(shape.text), "numbered": shape.blanks > 1, "typed": typed}
+    else:
+        sentences = [segments(sentence.text, idiom=sentence.idiom) for sentence in shape.sentences]
+        if shape.options:
+            context["sentences"] = list(zip(CIRCLED, sentences, strict=False))
+        else:
+            options = [option | {"segments": s} for option, s in zip(options, sentences, strict=True)]
+    return context | {"options": options}
+
+
+@register.filter
+def percent(share: float) -> str:
+    return f"{share:.0%}"
+
+
+@register.filter
+def naming(shape: Shape, choice: Choice | Key) -> str:
+    """A choice or a key in words."""
+    return choice_text(shape, choice if isinstance(choice, int) else chosen_idioms(shape, choice)) or "—"
+
+
+@register.filter
+def excerpt(shape: Shape) -> str:
+    return Truncator(shape.text).chars(70) if isinstance(shape, Cloze) else "、".join(shape.idioms)

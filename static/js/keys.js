@@ -1,0 +1,16 @@
+// An element with data-key is clicked by that key.
+document.addEventListener("keydown", (event) => {
+  // Safari ends composition before the Enter that confirms it, and marks that Enter with 229 only.
+  if (event.isComposing || event.keyCode === 229) {
+    if (event.key === "Enter") event.preventDefault();
+    return;
+  }
+  if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.target.closest("input:not([type=radio]), textarea, select, dialog")) return;
+  if (event.key === "Enter" && event.target.closest("a, button, summary")) return;
+  const element = document.querySelector(`[data-key="${CSS.escape(event.key)}"]`);
+  if (element) {
+    event.preventDefault();
+    element.click();
+  }
+});
