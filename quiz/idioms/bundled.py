@@ -19,7 +19,7 @@ class Bundled(models.Model):
 
 def sync(model: type[Bundled], key_field: str, records: Mapping[str, Mapping[str, Any]]) -> None:
     """Create the missing rows, and update the others in every field that nobody has edited."""
-    rows = model._default_manager.exclude(**{key_field: None})
+    rows: models.QuerySet[Any] = model._default_manager.exclude(**{key_field: None})
     known = set()
     changes = []
     for row in rows.values().iterator():

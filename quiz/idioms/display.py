@@ -33,4 +33,4 @@ def reader_wants_pinyin() -> bool:
 
 
 def reader_wants_english() -> bool:
-    return not get_language().startswith("zh")
+    return not (get_language() or "").startswith("zh")

@@ -10,7 +10,8 @@ from quiz.practice.models import Answer, Tally
 def add_to_tallies(answers: Iterable[Answer], sign: int = 1) -> None:
     for answer in answers:
         if answer.is_first:
-            Tally.objects.bulk_create([Tally(answer.question_id, answer.mode)], ignore_conflicts=True)
+            empty = Tally(question_id=answer.question_id, mode=answer.mode)
+            Tally.objects.bulk_create([empty], ignore_conflicts=True)
             Tally.objects.filter(pk=answer.question_id).update(
                 answers=F("answers") + sign,
                 correct=F("correct") + sign * answer.correct,

@@ -45,7 +45,7 @@ def choice_text(shape: Shape, choice: Choice) -> str:
 def read_choice(shape: Shape, data: QueryDict) -> Choice:
     """The choice that the question's form sent."""
     if shape.choice_count:
-        if data.get("choice") not in map(str, range(shape.choice_count)):
+        if data.get("choice") not in [str(index) for index in range(shape.choice_count)]:
             raise ValidationError(_("Choose one of the options."))
         return int(str(data["choice"]))
     assert isinstance(shape, Cloze)

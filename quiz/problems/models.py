@@ -54,7 +54,7 @@ class ProblemQuerySet(models.QuerySet["Problem"]):
 class Problem(Bundled):
     """An editable problem with its key, in the bank or in a teacher's set."""
 
-    slug = models.CharField(max_length=60, unique=True, null=True, editable=False)
+    slug = models.CharField(max_length=60, unique=True, null=True, editable=False)  # noqa: DJ001
     problem_set = models.ForeignKey(
         ProblemSet, models.CASCADE, related_name="problems", null=True, blank=True
     )
