@@ -1,0 +1,25 @@
+"""A question as it stands in a paper or a row, before we know what kind it is."""
+
+from dataclasses import dataclass, field
+
+from .marked import Marked
+
+
+@dataclass
+class Question:
+    where: str
+    # The instruction and the sentences, in either order.
+    body: Marked
+    options: list[Marked] = field(default_factory=list)
+    # The reading passage above the question, and the heading of its section.
+    passage: Marked = field(default_factory=Marked)
+    heading: str = ""
+    # Every key that the source states for it, as written.
+    keys: list[str] = field(default_factory=list)
+    explanation: str = ""
+    # The tested idioms, where a table lists them.
+    idioms: list[str] = field(default_factory=list)
+    # The instruction, where the source keeps it apart from the body.
+    stem: str = ""
+    # The source says what kind of problem this is, and its text needs no mending.
+    verbatim: bool = False
