@@ -1,0 +1,1 @@
+"""The neural networks: what they share, the Bi-LSTM and BERT."""

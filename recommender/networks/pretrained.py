@@ -1,0 +1,86 @@
+"""Finds the pretrained encoder and reads its tensors under this project's names."""
+
+import json
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import torch
+from safetensors import SafetensorError, safe_open
+from torch import Tensor
+
+from recommender.interface import ModelUnavailable
+
+REPOSITORY = "google-bert/bert-base-chinese"
+REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"
+FILES = ("config.json", "vocab.txt", "model.safetensors")
+REMEDY = (
+    f"Set HF_ENDPOINT to a mirror of the Hugging Face hub, or CHENGYU_ENCODER to a folder that holds "
+    f"{', '.join(FILES)} of {REPOSITORY}. The bilstm model needs no download."
+)
+
+_MODULES = {
+    "characters": ["bert.embeddings.word_embeddings"],
+    "positions": ["bert.embeddings.position_embeddings"],
+    "marks": ["bert.embeddings.token_type_embeddings"],
+    "norm": ["bert.embeddings.LayerNorm"],
+    "speller.0": ["cls.predictions.transform.dense"],
+    "speller.2": ["cls.predictions.transform.LayerNorm"],
+}
+_LAYER_MODULES = {
+    "query_key_value": ["attention.self.query", "attention.self.key", "attention.self.value"],
+    "mix": ["attention.output.dense"],
+    "mix_norm": ["attention.output.LayerNorm"],
+    "expand": ["intermediate.dense"],
+    "shrink": ["output.dense"],
+    "shrink_norm": ["output.LayerNorm"],
+}
+
+
+class Pretrained:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        try:
+            self.config: dict[str, Any] = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+            self.vocabulary = (folder / "vocab.txt").read_text(encoding="utf-8").split("\n")
+            with safe_open(folder / "model.safetensors", "pt") as file:
+                keys = file.keys()
+        except (OSError, ValueError, SafetensorError) as error:
+            raise ModelUnavailable(f"The encoder in {folder} cannot be read: {error}. {REMEDY}") from error
+        # The published file has TensorFlow's names for a layer norm's weight and bias.
+        self._keys = {key.replace(".gamma", ".weight").replace(".beta", ".bias"): key for key in keys}
+
+    def tensor(self, name: str) -> Tensor:
+        """The tensor that `Transformer` calls by this name."""
+        module, kind = name.rsplit(".", 1)
+        if module.startswith("layers."):
+            _, number, part = module.split(".")
+            sources = [f"bert.encoder.layer.{number}.{source}" for source in _LAYER_MODULES[part]]
+        else:
+            sources = _MODULES[module]
+        return torch.cat([self.original(f"{source}.{kind}") for source in sources])
+
+    def original(self, key: str) -> Tensor:
+        if key not in self._keys:
+            raise ModelUnavailable(f"The encoder in {self.folder} has no tensor {key}. {REMEDY}")
+        # Opened for each tensor: a mapping that stayed open would hold all 400 MB in the process.
+        with safe_open(self.folder / "model.safetensors", "pt") as file:
+            return file.get_tensor(self._keys[key]).float()
+
+
+def find_encoder() -> Pretrained:
+    """The folder that the user names, or else the hub's copy, downloaded once."""
+    if folder := os.environ.get("CHENGYU_ENCODER"):
+        return Pretrained(Path(folder).expanduser())
+    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+
+    for name in FILES:
+        path = try_to_load_from_cache(REPOSITORY, name, revision=REVISION)
+        if not isinstance(path, str):
+            print(f"Downloading {name} of {REPOSITORY} (412 MB in all)", file=sys.stderr, flush=True)
+            try:
+                path = hf_hub_download(REPOSITORY, name, revision=REVISION)
+            except Exception as error:  # The hub's client lets its HTTP library's own errors through.
+                raise ModelUnavailable(f"{REPOSITORY} could not be downloaded: {error} {REMEDY}") from error
+    return Pretrained(Path(str(path)).parent)

@@ -1,0 +1,174 @@
+"""Answers problems with a trained network: the one implementation of `Recommender`."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from recommender.evidence import Evidence, Reader, weigh
+from recommender.interface import Highlight, Prediction, Suggestion
+from recommender.manifest import Manifest
+from recommender.networks.base import Context
+from recommender.problems import MAX_IDIOM_LENGTH, Cloze, Coherence, Problem
+from recommender.slots import Passage, blank_spans, passage_at
+from recommender.words import Span, word_spans
+
+SUGGESTIONS = 10
+
+
+@dataclass
+class Comparison:
+    """The options of one cloze, side by side."""
+
+    evidence: Evidence
+    # What tells a hard problem from an easy one, whichever option is right.
+    difficulty: Evidence
+    # Per option, the attention on each character of the text.
+    attention: list[list[float]]
+
+
+class Solver:
+    def __init__(self, reader: Reader, manifest: Manifest) -> None:
+        self.reader = reader
+        self.calibration = manifest.calibration
+        self.name = manifest.name
+        self.version = manifest.version
+
+    @torch.inference_mode()
+    def predict(
+        self, problems: Sequence[Problem], definitions: Mapping[str, str] | None = None
+    ) -> list[Prediction]:
+        definitions = definitions or {}
+        comparisons = self.compare([p for p in problems if isinstance(p, Cloze) and p.options], definitions)
+        predictions = []
+        for problem in problems:
+            if isinstance(problem, Coherence):
+                predictions.append(self._check(problem, definitions))
+            elif problem.options:
+                predictions.append(self._choose(problem, next(comparisons)))
+            else:
+                predictions.append(self._suggest(problem))
+        return predictions
+
+    @torch.inference_mode()
+    def judge(self, sentences: Sequence[tuple[str, int, int]]) -> list[float]:
+        for text, start, end in sentences:
+            if not 0 <= start < end <= min(len(text), start + MAX_IDIOM_LENGTH):
+                raise ValueError(f"{start} to {end} is not the place of an idiom in {len(text)} characters")
+        uses = [(passage_at(text, [(start, end)]).slot, text[start:end]) for text, start, end in sentences]
+        found = self.reader.use_evidence(uses, {})
+        return [weigh(evidence, self.calibration.fit).sigmoid().item() for evidence, _, _ in found]
+
+    def compare(self, problems: Sequence[Cloze], definitions: Mapping[str, str]) -> Iterator[Comparison]:
+        plans = [_passages(problem) for problem in problems]
+        contexts = self.reader.read([passage.slot for plan in plans for _, _, passage in plan])
+        for problem, plan in zip(problems, plans, strict=True):
+            yield self._comparison(problem, plan, contexts, definitions)
+
+    def _comparison(
+        self,
+        problem: Cloze,
+        plan: list[tuple[int, list[int], Passage]],
+        contexts: Iterator[Context],
+        definitions: Mapping[str, str],
+    ) -> Comparison:
+        count = len(problem.options)
+        columns = [
+            self.reader.candidates(idioms, definitions) for idioms in zip(*problem.options, strict=True)
+        ]
+        totals: Evidence = {}
+        heat = [[0.0] * len(problem.text) for _ in range(count)]
+        for blank, options, passage in plan:
+            context = next(contexts)
+            evidence, attention = self.reader.evidence(context, columns[blank])
+            for name, values in evidence.items():
+                # Scores from different passages compare only as margins over the blank's other candidates.
+                margins = values - values.mean()
+                totals.setdefault(name, torch.zeros_like(values))[options] += margins[options]
+            for option in options:
+                _spread(attention[option], context.offsets[0], passage, heat[option])
+        cosines = torch.stack([column.meanings @ column.meanings.T for column in columns]).mean(0)
+        difficulty = {
+            "likeness": (cosines.sum() - cosines.trace()) / (count * (count - 1)),
+            "blanks": cosines.new_tensor(math.log(problem.blanks)),
+            "length": cosines.new_tensor(math.log(min(max(len(problem.text), 20), 200) / 50)),
+        }
+        return Comparison(totals, difficulty, heat)
+
+    def _choose(self, problem: Cloze, comparison: Comparison) -> Prediction:
+        sharpness = weigh(comparison.difficulty, self.calibration.sharpness).exp()
+        scores = weigh(comparison.evidence, self.calibration.choice) * sharpness
+        words = word_spans(problem.text, blank_spans(problem.text))
+        return Prediction(
+            answer=int(scores.argmax()),
+            probabilities=scores.double().softmax(0).tolist(),
+            attention=[_highlights(heat, words) for heat in comparison.attention],
+        )
+
+    def _suggest(self, problem: Cloze) -> Prediction:
+        holes = blank_spans(problem.text)
+        words = word_spans(problem.text, holes)
+        passages = [passage_at(problem.text, holes, blank) for blank in range(len(holes))]
+        dictionary = self.reader.dictionary
+        top, highlights = [], []
+        for passage, context in zip(passages, self.reader.read([p.slot for p in passages]), strict=True):
+            evidence, attention = self.reader.evidence(context, dictionary)
+            best = weigh(evidence, self.calibration.open).softmax(0).topk(SUGGESTIONS)
+            suggestions = []
+            for probability, index in zip(best.values.tolist(), best.indices.tolist(), strict=True):
+                suggestions.append(Suggestion(idiom=dictionary.idioms[index], probability=probability))
+                heat = _spread(attention[index], context.offsets[0], passage, [0.0] * len(problem.text))
+                highlights.append(_highlights(heat, words))
+            top.append(suggestions)
+        return Prediction(top=top, attention=highlights)
+
+    def _check(self, problem: Coherence, definitions: Mapping[str, str]) -> Prediction:
+        sentences = problem.sentences
+        holes = [[(start := s.text.index(s.idiom), start + len(s.idiom))] for s in sentences]
+        passages = [passage_at(s.text, hole) for s, hole in zip(sentences, holes, strict=True)]
+        uses = [(passage.slot, s.idiom) for passage, s in zip(passages, sentences, strict=True)]
+        odds, highlights = [], []
+        for index, (evidence, attention, offsets) in enumerate(self.reader.use_evidence(uses, definitions)):
+            text = sentences[index].text
+            odds.append(weigh(evidence, self.calibration.fit))
+            heat = _spread(attention, offsets, passages[index], [0.0] * len(text))
+            highlights.append(_highlights(heat, word_spans(text, holes[index])))
+        log_odds = torch.cat(odds).double()
+        # The chance that just these sentences are as asked is proportional to the product of their odds.
+        asked = log_odds if problem.ask == "correct" else -log_odds
+        scores = torch.stack([asked[list(choice)].sum() for choice in problem.choices])
+        return Prediction(
+            answer=int(scores.argmax()),
+            probabilities=scores.softmax(0).tolist(),
+            attention=highlights,
+            fits=log_odds.sigmoid().tolist(),
+        )
+
+
+def _passages(problem: Cloze) -> list[tuple[int, list[int], Passage]]:
+    """Each blank is read with an option's other idioms in place; options that agree on them share it."""
+    holes = blank_spans(problem.text)
+    plan = []
+    for blank in range(len(holes)):
+        sharing: dict[tuple[str, ...], list[int]] = {}
+        for index, option in enumerate(problem.options):
+            sharing.setdefault(option[:blank] + option[blank + 1 :], []).append(index)
+        for options in sharing.values():
+            plan.append((blank, options, passage_at(problem.text, holes, blank, problem.options[options[0]])))
+    return plan
+
+
+def _spread(attention: Tensor, offsets: Tensor, passage: Passage, heat: list[float]) -> list[float]:
+    """Add the tokens' attention to the characters of the problem's text at which they start."""
+    for weight, offset in zip(attention.tolist(), offsets.tolist(), strict=True):
+        if offset >= 0 and passage.origins[offset] >= 0:
+            heat[passage.origins[offset]] += weight
+    return heat
+
+
+def _highlights(heat: list[float], words: list[Span]) -> list[Highlight]:
+    weights = [(start, end, sum(heat[start:end])) for start, end in words]
+    total = sum(weight for _, _, weight in weights)
+    return [(start, end, weight / total) for start, end, weight in weights if weight > 0]

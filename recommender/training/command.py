@@ -1,0 +1,77 @@
+"""The arguments of `train`."""
+
+import argparse
+import math
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from recommender.datafiles import DataError
+from recommender.loading import DEFAULT_MODEL, MODEL_NAMES
+from recommender.resources import RESOURCE_DIR
+
+DEFAULTS: dict[str, dict[str, Any]] = {
+    "bilstm": {"epochs": 12, "batch_size": 1024, "learning_rate": 3e-3},
+    "bert": {"epochs": 8, "batch_size": 512, "learning_rate": 1e-4},
+}
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "files",
+        nargs="+",
+        type=Path,
+        help="sentences: JSON lines (also .gz), idiom,sentence with ～, or ChID",
+    )
+    add("--model", choices=MODEL_NAMES, default=DEFAULT_MODEL)
+    add("--output", type=Path, help="folder for the weights (default: checkpoints/MODEL)")
+    add("--definitions", type=Path, nargs="+", default=[], help="further idiom,definition files")
+    add("--related", type=Path, help='JSON lines of {"idiom", "synonyms", "antonyms"}, for hard negatives')
+    add(
+        "--exclude",
+        type=Path,
+        nargs="+",
+        default=[],
+        help="leave out sentences that share 12 characters with these files or folders, as with fixtures/",
+    )
+    add("--epochs", type=_positive(float))
+    add("--minutes", type=_positive(float), default=math.inf, help="shorten the schedule to end in this time")
+    add("--batch-size", type=_positive(int))
+    add("--learning-rate", type=_positive(float))
+    add("--seed", type=int, default=0)
+    add("--resume", action="store_true", help="go on from the checkpoint in the output folder")
+    add("--no-definitions", action="store_true", help="bilstm only: read just the idiom's characters")
+    add("--no-attention", action="store_true", help="bilstm only: weigh all words alike")
+
+
+def run(options: dict[str, Any], report: Callable[[str], None]) -> None:
+    from recommender.training.corpus import gather
+    from recommender.training.loop import Plan, train
+
+    model = options["model"]
+    if model != "bilstm" and (options["no_definitions"] or options["no_attention"]):
+        raise DataError("--no-definitions and --no-attention need --model bilstm")
+    plan = Plan(
+        model,
+        **{name: options[name] or default for name, default in DEFAULTS[model].items()},
+        seed=options["seed"],
+        minutes=options["minutes"],
+        definitions=not options["no_definitions"],
+        attention=not options["no_attention"],
+    )
+    excluded = [RESOURCE_DIR / "fixtures", *options["exclude"]]
+    corpus = gather(options["files"], options["definitions"], options["related"], excluded)
+    report(f"Left out {corpus.excluded:,} sentences that overlap the excluded files")
+    output = options["output"] or Path("checkpoints") / model
+    train(corpus, plan, output, options["resume"], report)
+    report(f"Wrote {output}")
+
+
+def _positive(kind: Callable[[str], float]) -> Callable[[str], float]:
+    def positive_number(text: str) -> float:
+        if not 0 < (number := kind(text)) < math.inf:
+            raise ValueError
+        return number
+
+    return positive_number
