@@ -29,6 +29,7 @@ INSTALLED_APPS = [
     "quiz.idioms",
     "quiz.problems",
     "quiz.practice",
+    "quiz.writing",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

@@ -8,6 +8,8 @@ urlpatterns = [
     path("", include("quiz.practice.urls")),
     path("account/", include("quiz.accounts.urls")),
     path("idioms/", include("quiz.idioms.urls")),
+    path("write/", include("quiz.writing.urls")),
+    path("sets/", include("quiz.problems.urls")),
     path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),

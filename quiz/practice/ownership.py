@@ -1,10 +1,12 @@
-"""What happens to a history when a guest logs in or an account is deleted."""
+"""What happens to a history when a guest logs in, or its owner downloads or deletes it."""
 
 from typing import Any
 
+from django.db.models import F
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
 
+from quiz.accounts.export import exporting
 from quiz.accounts.guests import guest_merging
 from quiz.accounts.models import User
 from quiz.practice.models import Answer
@@ -23,6 +25,20 @@ def take_over_history(guest: User, user: User, **kwargs: Any) -> None:
 @receiver(pre_delete, sender=User)
 def withdraw_from_tallies(instance: User, **kwargs: Any) -> None:
     remove_from_tallies(instance.answers.filter(is_first=True))
+
+
+@receiver(exporting)
+def export_history(user: User, **kwargs: Any) -> dict[str, Any]:
+    answers = user.answers.order_by("pk").values(
+        *("answered_at", "mode", "choice", "correct", "is_first", "system_correct"),
+        shown=F("question__content"),
+        key=F("step__key"),
+        system_choice=F("prediction__choice"),
+        model=F("prediction__model_version"),
+    )
+    idioms = user.memories.order_by("pk").values("hits", "misses", "in_list", "due", text=F("idiom__text"))
+    reports = user.reports.values("reason", "comment", "created_at", shown=F("question__content"))
+    return {"answers": list(answers), "idioms": list(idioms), "reports": list(reports)}
 
 
 def _keep_earlier_first_attempts(guest: User, user: User) -> None:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Count, Q, QuerySet, Sum
 
@@ -38,7 +39,7 @@ def first_attempts(learner: User) -> QuerySet[Answer]:
     return learner.answers.filter(is_first=True)
 
 
-def scores_by(answers: QuerySet[Answer], field: str) -> dict[object, Score]:
+def scores_by(answers: QuerySet[Answer], field: str) -> dict[Any, Score]:
     rows = answers.values_list(field).annotate(
         n=Count("pk"),
         mine=Count("pk", filter=Q(correct=True)),
@@ -47,7 +48,7 @@ def scores_by(answers: QuerySet[Answer], field: str) -> dict[object, Score]:
     return {value: Score(*counts) for value, *counts in rows}
 
 
-def everyone_by_mode(among: QuerySet[Answer] | None = None) -> dict[object, Score]:
+def everyone_by_mode(among: QuerySet[Answer] | None = None) -> dict[Any, Score]:
     """All learners' first attempts, or only those at the questions of `among`."""
     tallies = Tally.objects.all() if among is None else Tally.objects.filter(pk__in=among.values("question"))
     rows = tallies.values_list("mode").annotate(Sum("answers"), Sum("correct"), Sum("system_correct"))

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from quiz.practice.views import home, notebook, rounds, scoreboard
+from quiz.practice.views import home, notebook, progress, rounds, scoreboard
 
 app_name = "practice"
 urlpatterns = [
@@ -10,6 +10,7 @@ urlpatterns = [
     path("rounds/<int:round_id>/<int:number>/", rounds.step_page, name="step"),
     path("rounds/<int:round_id>/<int:number>/report/", rounds.report, name="report"),
     path("scoreboard/", scoreboard.scoreboard, name="scoreboard"),
+    path("progress/", progress.progress, name="progress"),
     path("notebook/", notebook.notebook, name="notebook"),
     path("notebook/anki/", notebook.anki_export, name="notebook_anki"),
     path("list/", notebook.notebook, {"listed": True}, name="list"),

@@ -143,6 +143,13 @@ def _suggestion_rows(
                 strongest=strongest_words(shape.text, attention),
             )
             rows.append(row)
+    if shape.blanks > 1 or not any(row.is_key for row in rows):
+        # The sentence is first shown as it should read, not with a wrong suggestion in it.
+        keyed = [accepted[0] for accepted in key]
+        named = [entries.get(idiom, idiom) for idiom in keyed]
+        rows.insert(
+            0, Row("✓", "　".join(keyed), named, is_key=True, segments=segments(shape.text, fills=keyed))
+        )
     return rows
 
 

@@ -119,6 +119,34 @@ class Problem(Bundled):
         return Cloze(self.content["text"]), [[self.idiom, *self.also_accepted]]
 
 
+class Preview(models.Model):
+    """An import that its teacher is still looking over."""
+
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    title = models.CharField(max_length=200)
+    skipped = models.JSONField(default=list)
+    # Kept after saving, so that a second click on Save leads to the same set.
+    saved_as = models.ForeignKey(ProblemSet, models.CASCADE, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class PreviewItem(models.Model):
+    """The fields of an `importing.Draft`, which need not be a whole problem yet."""
+
+    preview = models.ForeignKey(Preview, models.CASCADE, related_name="items")
+    draft_fields = models.JSONField()
+    is_left_out = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.draft_fields["where"]
+
+
 class Question(models.Model):
     """A problem exactly as it was shown, without its key. It never changes."""
 

@@ -58,6 +58,11 @@
     if (event.target === lookup && outside) lookup.close();
   });
 
+  // The second half of a double tap on "Next" must not answer the question that appears under it.
+  document.addEventListener("click", (event) => {
+    if (event.detail > 1 && event.target.closest(".choice")) event.preventDefault();
+  });
+
   // A page restored by the back button may show a question that has been answered since.
   window.addEventListener("pageshow", (event) => {
     if (event.persisted && document.querySelector(".question")) location.reload();

@@ -35,7 +35,7 @@ def ask(shape: Shape, chosen: Choice | None = None) -> dict[str, Any]:
 
 @register.filter
 def percent(share: float) -> str:
-    return f"{share:.0%}"
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
 @register.filter

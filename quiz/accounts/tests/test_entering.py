@@ -1,0 +1,52 @@
+import pytest
+from django.test import Client
+
+from chengyu_site.tests.database_fixtures import PASSWORD
+from quiz.accounts.models import User
+
+pytestmark = pytest.mark.django_db
+
+
+def register(client, username, url="/account/register/"):
+    return client.post(url, {"username": username, "password1": PASSWORD, "password2": PASSWORD})
+
+
+def log_in(username, password, url="/account/login/"):
+    return Client().post(url, {"username": username, "password": password})
+
+
+def test_a_guest_who_registers_stays_the_same_user(client):
+    client.post("/account/", {"traditional": "on"})
+    guest = User.objects.get()
+    assert guest.username not in client.get("/account/register/").text
+    register(client, "小明")
+    user = User.objects.get()
+    assert (user.pk, user.username, user.is_guest, user.traditional) == (guest.pk, "小明", False, True)
+    assert client.get("/account/password/").status_code == 200
+
+
+def test_registering_while_logged_in_leaves_the_first_account_alone(client_for):
+    register(client_for("first"), "second")
+    assert sorted(User.objects.values_list("username", flat=True)) == ["first", "second"]
+
+
+def test_a_taken_name_is_refused_and_the_guest_kept(client, client_for):
+    client_for("taken")
+    client.post("/account/", {})
+    assert "already exists" in register(client, "Taken").text
+    assert User.objects.filter(is_guest=True).count() == 1
+
+
+def test_nobody_is_sent_to_another_site(client):
+    assert register(client, "me", "/account/register/?next=https://example.com/").url == "/"
+    assert log_in("me", PASSWORD, "/account/login/?next=//example.com/").url == "/"
+    assert log_in("me", PASSWORD, "/account/login/?next=/notebook/").url == "/notebook/"
+
+
+def test_guessing_locks_one_account_and_not_the_classroom(client_for):
+    client_for("target")
+    client_for("classmate")
+    for _ in range(10):
+        log_in("target", "guess")
+    assert log_in("target", PASSWORD).status_code == 429
+    assert log_in("classmate", PASSWORD).status_code == 302

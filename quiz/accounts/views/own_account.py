@@ -1,0 +1,51 @@
+from django.contrib import messages
+from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.forms import PasswordChangeForm
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from quiz.accounts.access import Request, UserRequest, account_required, current_user, user_or_new_guest
+from quiz.accounts.export import personal_data
+from quiz.accounts.forms import DeletionForm, PreferencesForm
+
+
+def settings_page(request: Request) -> HttpResponse:
+    if request.method == "POST":
+        PreferencesForm(request.POST, instance=user_or_new_guest(request)).save()
+        messages.success(request, _("Your settings are saved."))
+        return redirect("accounts:settings")
+    return render(
+        request, "accounts/settings.html", {"form": PreferencesForm(instance=current_user(request))}
+    )
+
+
+@account_required
+def change_password(request: UserRequest) -> HttpResponse:
+    form = PasswordChangeForm(request.user, request.POST or None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, _("Your password is changed."))
+        return redirect("accounts:settings")
+    return render(request, "accounts/password.html", {"form": form})
+
+
+@login_required
+def download(request: UserRequest) -> HttpResponse:
+    return JsonResponse(
+        personal_data(request.user),
+        json_dumps_params={"ensure_ascii": False, "indent": 1},
+        headers={"Content-Disposition": 'attachment; filename="chengyu-answers.json"'},
+    )
+
+
+@login_required
+def delete(request: UserRequest) -> HttpResponse:
+    form = DeletionForm(request.user, request.POST or None)
+    if form.is_valid():
+        request.user.delete()
+        logout(request)
+        messages.success(request, _("Your account and your answers are deleted."))
+        return redirect("practice:home")
+    return render(request, "accounts/delete.html", {"form": form})
