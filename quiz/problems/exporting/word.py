@@ -19,7 +19,7 @@ from .layout import KeyedProblem, Piece
 _STEM_STYLE = "Question Stem"
 
 
-def to_word(title: str, problems: Sequence[KeyedProblem], with_key: bool = True) -> bytes:
+def to_word(title: str, problems: Sequence[KeyedProblem]) -> bytes:
     document = _blank_paper()
     document.core_properties.title = title
     document.add_paragraph(title, "Title")
@@ -31,9 +31,7 @@ def to_word(title: str, problems: Sequence[KeyedProblem], with_key: bool = True)
             _add(end, TEXT_STYLE, piece.label, piece)
         for piece in keyed.options:
             _add(end, OPTION_STYLE, f"{piece.label}．", piece)
-    answered = [
-        (n, keyed) for n, keyed in enumerate(problems, 1) if with_key and (keyed.key or keyed.explanation)
-    ]
+    answered = [(n, keyed) for n, keyed in enumerate(problems, 1) if keyed.key or keyed.explanation]
     if answered:
         end.insert_paragraph_before("参考答案", "Title").paragraph_format.page_break_before = True
     for number, keyed in answered:

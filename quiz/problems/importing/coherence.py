@@ -47,11 +47,15 @@ def read_coherence(question: Question, idioms: Idioms) -> Draft:
     if ask is None:
         message = _("It does not say whether to pick the correct or the wrong use. Check which it is.")
         draft.reading_doubts.append(Doubt("ask_unclear", message))
-    message = _("Sentence %(label)s has several idioms: %(idioms)s. Check that the first is the tested one.")
-    for label, sentence in zip(CIRCLED if combinations else LETTERS, tested, strict=False):
+    message = _("Sentence %(label)s has several idioms: %(idioms)s. Which one is tested?")
+    for index, sentence in enumerate(tested):
         if len(sentence.candidates) > 1:
-            details = {"label": label, "idioms": "、".join(sentence.candidates)}
-            draft.reading_doubts.append(Doubt("several_idioms", message % details))
+            details = {
+                "label": (CIRCLED if combinations else LETTERS)[index],
+                "idioms": "、".join(sentence.candidates),
+            }
+            doubt = Doubt("several_idioms", message % details, sentence=index, idioms=sentence.candidates)
+            draft.reading_doubts.append(doubt)
     if any(PICTURE in source.text for source in sources):
         draft.reading_doubts.append(picture_doubt())
     return draft

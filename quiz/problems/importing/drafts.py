@@ -1,6 +1,6 @@
 """What an import gives back: drafts that a teacher looks over, and the parts that were left out."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
@@ -24,6 +24,9 @@ class Doubt:
     message: str
     # A draft with a blocking doubt is not a whole problem yet.
     blocking: bool = False
+    # For a sentence with several idioms: its index, and those idioms.
+    sentence: int | None = None
+    idioms: Sequence[str] = ()
 
 
 @dataclass
@@ -64,7 +67,8 @@ class Draft:
         data = {**self.content, "answer": self.answer}
         if self.explanation:
             data["explanation"] = self.explanation
-        return data | {"where": self.where, "doubts": [asdict(doubt) for doubt in self.doubts]}
+        doubts = [{"cause": d.cause, "message": d.message, "blocking": d.blocking} for d in self.doubts]
+        return data | {"where": self.where, "doubts": doubts}
 
 
 @dataclass(frozen=True)

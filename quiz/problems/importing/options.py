@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .drafts import CIRCLED, LETTERS, Idioms
 from .marked import PICTURE, Marked
@@ -67,7 +68,7 @@ def _run(found: list[Label], text: str) -> list[Label]:
             if len(run) > 4 and run[-1].punctuated != run[0].punctuated:
                 run.pop()
                 break
-    gaps = [text[label.end : after.start] for label, after in zip(run, run[1:], strict=False)]
+    gaps = [text[label.end : after.start] for label, after in pairwise(run)]
     in_prose = not run[0].opens_line and (len(run) < 3 or any("_" in gap for gap in gaps))
     if len(run) < 2 or in_prose or not all(gap.strip() for gap in gaps):
         return []

@@ -85,7 +85,8 @@ class _Splitter:
         return self.blocks[-1]
 
     def split(self) -> list[Block]:
-        for self.position, line in enumerate(self.lines):
+        for position, line in enumerate(self.lines):
+            self.position = position
             if line.verbatim:
                 self._place_verbatim(line)
             elif not self._starts_numbered_question(line):

@@ -84,10 +84,6 @@ def test_the_templates_import_without_a_doubt(writer):
     assert [draft.doubts for draft in read_file(data, IDIOMS).drafts] == [[]] * len(EXAMPLES)
 
 
-def test_a_word_paper_without_the_key_holds_neither_keys_nor_explanations():
-    assert read_back(to_word("练习", EXAMPLES, with_key=False)) == [KeyedProblem(e.problem) for e in EXAMPLES]
-
-
 PAPER = (
     f"1．{papers.JUDGE}\n{papers.SENTENCE_LINES}\n2．{papers.FILL}\n{papers.DOUBLE_TEXT}\n{papers.PAIR_LINES}\n"
     f"3．{papers.TEXT}\n{papers.OPTION_LINE}\n参考答案\n1．A 2．B 3．A"

@@ -1,0 +1,1 @@
+"""Teachers' problem sets, and the previews that they are saved from."""

@@ -1,0 +1,28 @@
+// A teacher's pages: printing, confirmations, sizes checked before sending, and focus after an edit.
+(() => {
+  // Django refuses a larger form with a bare error page, which would lose the pasted text.
+  const LARGEST_PASTE = 2_400_000;
+
+  for (const button of document.querySelectorAll("[data-print]")) {
+    button.hidden = false;
+    button.addEventListener("click", () => window.print());
+  }
+
+  document.addEventListener("submit", (event) => {
+    const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
+    if (question && !window.confirm(question)) event.preventDefault();
+  });
+
+  document.querySelector("[data-too-large]")?.addEventListener("input", ({ target, currentTarget }) => {
+    const size = target.files ? target.files[0]?.size : new Blob([target.value]).size;
+    const tooLarge = size > (target.dataset.largest ?? LARGEST_PASTE);
+    target.setCustomValidity(tooLarge ? currentTarget.dataset.tooLarge : "");
+    if (tooLarge) target.reportValidity();
+  });
+
+  // The control that was used is often gone after a card is replaced.
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    if (!target.matches(".problem") || document.activeElement !== document.body) return;
+    (target.querySelector("[aria-invalid]") ?? target.querySelector("textarea") ?? target).focus();
+  });
+})();
