@@ -24,8 +24,12 @@ def reader_preferences(get_response: Handler) -> Handler:
     return middleware
 
 
+def reader_wants_traditional() -> bool:
+    return getattr(_reader.get(), "traditional", False)
+
+
 def in_reader_script(text: str) -> str:
-    return to_traditional(text) if getattr(_reader.get(), "traditional", False) else text
+    return to_traditional(text) if reader_wants_traditional() else text
 
 
 def reader_wants_pinyin() -> bool:

@@ -8,6 +8,7 @@ from quiz.idioms.content import Entry, IdiomContent, Misuse, Story
 from quiz.idioms.models import Idiom, Variant
 from quiz.idioms.packaged import packaged_entries, word_frequencies
 from quiz.idioms.script import to_traditional
+from quiz.idioms.search_keys import search_keys
 
 Fields = dict[str, Any]
 
@@ -18,8 +19,8 @@ def idiom_records(content: IdiomContent) -> dict[str, Fields]:
     empty = {f.name: f.get_default() for f in Idiom._meta.fields if f.editable and not f.unique}
     records = {
         text: empty
-        | packaged.get(text, {})
         | {"traditional": to_traditional(text), "frequency": frequencies.get(text, 0)}
+        | packaged.get(text, {})
         for text in packaged | content.entries
     }
     for text, record in records.items():
@@ -33,10 +34,23 @@ def idiom_records(content: IdiomContent) -> dict[str, Fields]:
 
 
 def store_idioms(records: Mapping[str, Fields], variants: Mapping[str, str]) -> None:
-    sync(Idiom, "text", records)
+    sync(Idiom, "text", _with_search_keys(records))
     ids = dict(Idiom.objects.values_list("text", "id"))
     sync(Variant, "text", {text: {"idiom_id": ids[usual]} for text, usual in variants.items()})
     Variant.objects.filter(is_bundled=True, edited_fields=[]).exclude(text__in=variants).delete()
+
+
+def _with_search_keys(records: Mapping[str, Fields]) -> dict[str, Fields]:
+    """The keys follow what each row will hold, which is the admin's edit where there is one."""
+    edits = {
+        idiom.text: {field: getattr(idiom, field) for field in idiom.edited_fields}
+        for idiom in Idiom.objects.exclude(edited_fields=[])
+    }
+    keyed = {}
+    for text, record in records.items():
+        held = record | edits.get(text, {})
+        keyed[text] = record | search_keys(text, held.get("traditional", ""), held.get("pinyin", ""))
+    return keyed
 
 
 def _entry_fields(entry: Entry) -> Fields:

@@ -1,9 +1,17 @@
+from typing import Any
+
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from quiz.idioms.bundled import Bundled
+from quiz.idioms.script import to_traditional
+from quiz.idioms.search_keys import search_keys
 from recommender.problems import MAX_IDIOM_LENGTH
+
+# Counts in jieba's word list. Our own entries are all in current use, which that list's age can hide.
+VERY_COMMON, COMMON, OCCASIONAL = 200, 30, 4
 
 
 class Level(models.IntegerChoices):
@@ -66,6 +74,12 @@ class Idiom(Bundled):
     misuse = models.TextField(_("explanation of the misuse"), blank=True)
     misuse_en = models.TextField(_("explanation of the misuse in English"), blank=True)
 
+    # Derived from the text, the traditional form and the pinyin: see search_keys.py.
+    search_characters = models.TextField(editable=False, default="")
+    search_letters = models.TextField(editable=False, default="")
+    search_syllables = models.TextField(editable=False, default="")
+    search_initials = models.TextField(editable=False, default="")
+
     class Meta:
         verbose_name = _("idiom")
         verbose_name_plural = _("idioms")
@@ -73,8 +87,30 @@ class Idiom(Bundled):
     def __str__(self) -> str:
         return self.text
 
+    def save(self, *args: Any, **options: Any) -> None:
+        self.traditional = self.traditional or to_traditional(self.text)
+        keys = search_keys(self.text, self.traditional, self.pinyin)
+        for field, key in keys.items():
+            setattr(self, field, key)
+        if options.get("update_fields"):
+            options["update_fields"] = {*options["update_fields"], *keys}
+        super().save(*args, **options)
+
     def get_absolute_url(self) -> str:
         return reverse("idioms:entry", args=[self.text])
+
+    @property
+    def is_own_entry(self) -> bool:
+        """Whether the meaning was written for this site; packaged entries have no literal gloss."""
+        return self.is_bundled and bool(self.literal) and "literal" not in self.edited_fields
+
+    @property
+    def commonness(self) -> str:
+        if self.frequency >= VERY_COMMON:
+            return gettext("very common")
+        if self.frequency >= COMMON or self.is_own_entry:
+            return gettext("common")
+        return gettext("less common") if self.frequency >= OCCASIONAL else gettext("rare")
 
 
 class Variant(Bundled):

@@ -3,7 +3,7 @@ import re
 from django import template
 from django.utils.html import format_html, format_html_join
 
-from quiz.idioms.display import in_reader_script, reader_wants_english, reader_wants_pinyin
+from quiz.idioms.display import in_reader_script, reader_wants_english, reader_wants_pinyin, reader_wants_traditional
 from quiz.idioms.models import Idiom
 
 register = template.Library()
@@ -12,13 +12,15 @@ register = template.Library()
 @register.filter
 def hanzi(text: object) -> str:
     """Chinese text in the reader's script."""
+    if isinstance(text, Idiom) and text.traditional and reader_wants_traditional():
+        return text.traditional
     return in_reader_script(str(text))
 
 
 @register.filter
 def ruby(idiom: Idiom | str) -> str:
     """An idiom in the reader's script, with its pinyin above it if it has any and the reader wants it."""
-    text = in_reader_script(str(idiom))
+    text = hanzi(idiom)
     syllables = re.findall(r"[^\s,，、]+", idiom.pinyin) if isinstance(idiom, Idiom) else []
     if not reader_wants_pinyin() or len(syllables) != sum(map(str.isalpha, text)):
         return format_html('<span lang="zh">{}</span>', text)
@@ -33,3 +35,11 @@ def bilingual(chinese: str, english: str) -> str:
     if english and (reader_wants_english() or not chinese):
         return format_html('<span lang="en">{}</span>', in_reader_script(english))
     return format_html('<span lang="zh">{}</span>', in_reader_script(chinese))
+
+
+@register.filter
+def emphasising(sentence: str, idiom: Idiom) -> str:
+    """A sentence in the reader's script, with the idiom marked."""
+    first, *others = map(in_reader_script, sentence.split(idiom.text))
+    marked = format_html_join("", '<em class="tested">{}</em>{}', ((hanzi(idiom), part) for part in others))
+    return format_html("{}{}", first, marked)

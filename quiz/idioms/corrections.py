@@ -1,0 +1,34 @@
+"""Corrections to the packaged dictionary that no rule can make."""
+
+from functools import cache
+
+from pydantic import ValidationError
+
+from quiz.idioms.content_files import ContentError, Record, Text, read_files
+
+
+class Corrections(Record):
+    # Damaged headword to the idiom. The other tables name idioms by their mended spelling.
+    headwords: dict[str, Text] = {}
+    # Entry whose spelling exams mark wrong, to the standard spelling.
+    misspellings: dict[str, Text] = {}
+    pinyin: dict[str, Text] = {}
+    definitions: dict[str, Text] = {}
+    traditional: dict[str, Text] = {}
+
+
+def read_corrections() -> Corrections:
+    tables = dict(read_files("corrections.toml")).get("corrections.toml", {})
+    try:
+        return Corrections.model_validate(tables)
+    except ValidationError as error:
+        raise ContentError(f"corrections.toml: {error}") from error
+
+
+def mended_headword(text: str) -> str:
+    return _headwords().get(text, text)
+
+
+@cache
+def _headwords() -> dict[str, str]:
+    return read_corrections().headwords
