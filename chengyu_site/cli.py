@@ -1,9 +1,23 @@
 import os
 import sys
 
+import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
+
+from chengyu_site.storage_faults import advice_for
 
 
 def main() -> None:
+    """Run a management command. Without one, serve the site."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chengyu_site.settings")
-    execute_from_command_line(sys.argv)
+    try:
+        django.setup()
+        execute_from_command_line(sys.argv if sys.argv[1:] else [*sys.argv, "serve"])
+    except ImproperlyConfigured as error:
+        sys.exit(str(error))
+    except Exception as error:
+        advice = advice_for(error)
+        if advice is None or "--traceback" in sys.argv:
+            raise
+        sys.exit(f"{advice}\n({str(error).strip()})")

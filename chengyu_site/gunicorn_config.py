@@ -1,17 +1,30 @@
-import os
+import gc
+import sys
+
+from chengyu_site import settings
 
 wsgi_app = "chengyu_site.wsgi:application"
-bind = f"{os.environ.get('CHENGYU_BIND', '127.0.0.1')}:{os.environ.get('PORT', '8000')}"
-# One process, so that the model is in memory once.
-workers = 1
-worker_class = "gthread"
-threads = 8
+_address = f"[{settings.BIND_ADDRESS}]" if ":" in settings.BIND_ADDRESS else settings.BIND_ADDRESS
+bind = f"{_address}:{settings.PORT}"
+# Each process holds the model in memory.
+workers = settings.WORKERS
+worker_class = "chengyu_site.worker.Worker"
+threads = 16
+worker_connections = 900
+# Longer than a proxy keeps an idle connection, so that the server never closes one under a request.
+keepalive = 75
 timeout = 120
 graceful_timeout = 10
+# An address may hold a search in Chinese, at nine bytes a character.
+limit_request_line = 8190
+control_socket_disable = True
 
 
 def post_worker_init(worker: object) -> None:
     # torch can hang a process that forks after using it, so the model is loaded here.
     from quiz.problems.startup import start_system
 
+    # A request gives up the interpreter at every query. Beside a busy thread it would wait 5 ms each time.
+    sys.setswitchinterval(0.0005)
+    gc.freeze()
     start_system()

@@ -1,7 +1,9 @@
+from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
-from quiz.problems import system
+from chengyu_site.storage_faults import Fault, advice_for
+from quiz.problems import startup, system
 from quiz.problems.models import Problem
 
 
@@ -9,6 +11,15 @@ from quiz.problems.models import Problem
 def healthz(request: HttpRequest) -> JsonResponse:
     """200 once there are problems to ask and a model to answer them."""
     state = system.state()
-    ready = bool(state.version) and Problem.objects.exists()
-    report = {"ready": ready, "model": state.version, "loading": state.loading, "error": state.error}
+    try:
+        ready, error = bool(state.version) and Problem.objects.exists(), state.error
+    except Error as failure:
+        ready, error = False, advice_for(failure) or Fault.UNAVAILABLE.value
+    report = {
+        "ready": ready,
+        "model": state.version,
+        "loading": state.loading,
+        "precomputing": startup.is_precomputing(),
+        "error": error,
+    }
     return JsonResponse(report, status=200 if ready else 503)

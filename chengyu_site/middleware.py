@@ -1,13 +1,37 @@
+import re
 from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.conf import settings
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 
+from chengyu_site.error_pages import refused, too_large
+from quiz.accounts.rates import TooFast
 from quiz.problems.system import Refusal
 
 Handler = Callable[[HttpRequest], HttpResponse]
+
+# PostgreSQL stores no NUL, and UTF-8 no lone surrogate.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+LARGEST_ID = 2**63 - 1
+
+
+def client_address(get_response: Handler) -> Handler:
+    """Behind proxies, take the address that the outermost one saw. What stands before it is hearsay."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.PROXIES:
+            forwarded = request.META.get("HTTP_X_FORWARDED_FOR", "").split(",")
+            with suppress(IndexError, ValueError):
+                request.META["REMOTE_ADDR"] = str(ip_address(forwarded[-settings.PROXIES].strip()))
+        return get_response(request)
+
+    return middleware
 
 
 def htmx_responses(get_response: Handler) -> Handler:
@@ -21,10 +45,34 @@ def htmx_responses(get_response: Handler) -> Handler:
     return middleware
 
 
-class SystemRefusals(MiddlewareMixin):
-    """Show why the recommender did not answer, where the view has not done so itself."""
+class InputLimits(MiddlewareMixin):
+    """Keep from the views what a database would choke on."""
+
+    def process_view(
+        self, request: HttpRequest, view: object, args: object, kwargs: dict[str, Any]
+    ) -> HttpResponse | None:
+        if int(request.META.get("CONTENT_LENGTH") or 0) > settings.MAX_REQUEST_BYTES:
+            return too_large(settings.MAX_REQUEST_BYTES)
+        numbers = [value for value in kwargs.values() if isinstance(value, int)]
+        if UNSTORABLE.search(request.path) or max(numbers, default=0) > LARGEST_ID:
+            raise Http404
+        _drop_unstorable(request.GET)
+        _drop_unstorable(request.POST)
+        return None
+
+
+def _drop_unstorable(fields: QueryDict) -> None:
+    """Not refused, because text copied from a PDF holds null characters that nobody can see."""
+    for _, values in fields.lists():
+        values[:] = [UNSTORABLE.sub("", value) for value in values]
+
+
+class Refusals(MiddlewareMixin):
+    """Show why a request was turned down, where the view has not done so itself."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if not isinstance(exception, Refusal):
-            return None
-        return render(request, "refusal.html", {"reason": str(exception)}, status=exception.status)
+        if isinstance(exception, TooFast):
+            return refused(str(exception), 429)
+        if isinstance(exception, Refusal):
+            return render(request, "refusal.html", {"reason": str(exception)}, status=exception.status)
+        return None

@@ -4,23 +4,41 @@ import os
 from datetime import timedelta
 from pathlib import Path
 
-import dj_database_url
 from csp.constants import NONE, SELF
 
+from chengyu_site import environment
 from chengyu_site.secret_key import stored_secret_key
 from recommender.resources import RESOURCE_DIR
 
-DATA_DIR = Path(os.environ.get("CHENGYU_DATA_DIR") or RESOURCE_DIR / "data").resolve()
+DATA_DIR = environment.data_dir()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 CONTENT_DIR = RESOURCE_DIR / "fixtures"
 
 SECRET_KEY = os.environ.get("CHENGYU_SECRET_KEY") or stored_secret_key(DATA_DIR)
-DEBUG = os.environ.get("CHENGYU_DEBUG") == "1"
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", *os.environ.get("CHENGYU_HOSTS", "").replace(",", " ").split()]
+DEBUG = environment.flag("CHENGYU_DEBUG")
+BIND_ADDRESS = os.environ.get("CHENGYU_BIND") or "127.0.0.1"
+PORT = environment.number("PORT", 8000, within=range(1, 65536))
+WORKERS = environment.number("CHENGYU_WORKERS", 1, within=range(1, 65))
+ALLOWED_HOSTS = environment.allowed_hosts(BIND_ADDRESS)
 
-RECOMMENDER_MODEL = os.environ.get("CHENGYU_MODEL", "bert")
-PRECOMPUTE_PREDICTIONS = os.environ.get("CHENGYU_PRECOMPUTE", "1") == "1"
-ANYONE_MAY_TEACH = os.environ.get("CHENGYU_TEACHERS", "anyone") == "anyone"
+BEHIND_HTTPS = environment.flag("CHENGYU_HTTPS")
+# How many proxies stand in front, each adding to X-Forwarded-For.
+PROXIES = environment.number("CHENGYU_PROXIES", int(BEHIND_HTTPS), within=range(10))
+if BEHIND_HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+MAX_REQUEST_BYTES = 32 * 1024 * 1024
+# The fields of a form, without its files.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FILES = 10
+
+RECOMMENDER_MODEL = environment.choice("CHENGYU_MODEL", ["bert", "bilstm"])
+PRECOMPUTE_PREDICTIONS = environment.flag("CHENGYU_PRECOMPUTE", default=True)
+ANYONE_MAY_TEACH = environment.choice("CHENGYU_TEACHERS", ["anyone", "approved"]) == "anyone"
 
 INSTALLED_APPS = [
     "chengyu_site",
@@ -29,6 +47,7 @@ INSTALLED_APPS = [
     "quiz.idioms",
     "quiz.problems",
     "quiz.practice",
+    "quiz.classes",
     "quiz.writing",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -44,17 +63,20 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "chengyu_site.middleware.client_address",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "chengyu_site.middleware.InputLimits",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "chengyu_site.middleware.htmx_responses",
-    "chengyu_site.middleware.SystemRefusals",
+    "chengyu_site.middleware.Refusals",
     "quiz.idioms.display.reader_preferences",
+    "quiz.classes.middleware.ExamConditions",
     "axes.middleware.AxesMiddleware",
 ]
 
@@ -79,24 +101,19 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": dj_database_url.parse(os.environ["DATABASE_URL"], conn_max_age=600, conn_health_checks=True)
-    if os.environ.get("DATABASE_URL")
-    else {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "chengyu.sqlite3",
-        "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-        },
+DATABASES = {"default": environment.database(DATA_DIR)}
+# Only the counts of quiz/accounts/rates.py, which each process keeps for itself.
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+PASSWORD_HASHERS = ["quiz.accounts.passwords.Hasher", "django.contrib.auth.hashers.PBKDF2PasswordHasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -108,8 +125,10 @@ SESSION_COOKIE_AGE = 365 * 24 * 3600
 
 # A whole class shares one address, so an address alone never locks anyone out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_USERNAME_CALLABLE = "quiz.accounts.passwords.tried_username"
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_RESET_ON_SUCCESS = True
 AXES_DISABLE_ACCESS_LOG = True
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
@@ -128,7 +147,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("zh-hans", "中文"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
-TIME_ZONE = os.environ.get("CHENGYU_TIME_ZONE", "Asia/Shanghai")
+TIME_ZONE = environment.time_zone("CHENGYU_TIME_ZONE", "Asia/Shanghai")
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [RESOURCE_DIR / "static"]
@@ -138,7 +157,15 @@ WHITENOISE_USE_FINDERS = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {"plain": {"format": "[%(asctime)s] [%(levelname)s] %(message)s"}},
+    "filters": {
+        # Whatever waits for the site to get ready asks many times.
+        "no_probes": {
+            "()": "django.utils.log.CallbackFilter",
+            "callback": lambda record: record.exc_info or record.args[1:] != ("/healthz",),
+        }
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"quiz": {"level": "INFO"}},
+    "loggers": {"quiz": {"level": "INFO"}, "django.request": {"filters": ["no_probes"]}},
 }

@@ -10,8 +10,12 @@ urlpatterns = [
     path("idioms/", include("quiz.idioms.urls")),
     path("write/", include("quiz.writing.urls")),
     path("sets/", include("quiz.problems.urls")),
+    path("classes/", include("quiz.classes.urls")),
     path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
     path("admin/", admin.site.urls),
     path("i18n/", include("django.conf.urls.i18n")),
     path("healthz", healthz),
 ]
+
+handler400 = "chengyu_site.error_pages.bad_request"
+handler500 = "chengyu_site.error_pages.server_error"

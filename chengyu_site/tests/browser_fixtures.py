@@ -4,16 +4,14 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from chengyu_site.tests.servers import serving
-
 PHONE = {"width": 360, "height": 740}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
 @pytest.fixture(scope="session")
-def site(tmp_path_factory):
+def site(tmp_path_factory, prepared):
     """gunicorn with all the content and the real model, on a database of its own."""
-    with serving(tmp_path_factory.mktemp("site")) as running:
+    with prepared.copy_to(tmp_path_factory.mktemp("site")).serving() as running:
         yield running
 
 

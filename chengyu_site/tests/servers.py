@@ -1,50 +1,116 @@
 """The real site in a process of its own, as `./run` starts it."""
 
-import json
 import os
+import shutil
+import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from urllib.request import urlopen
 
-MANAGE = Path(__file__).parents[2] / "manage.py"
+import psycopg
+import requests
+
+ROOT = Path(__file__).parents[2]
+MANAGE = ROOT / "manage.py"
+DEFAULTS = {"DATABASE_URL": "", "CHENGYU_MODEL": "bilstm", "CHENGYU_PRECOMPUTE": "0"}
 
 
-@dataclass
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def wait_until(condition, seconds=300, pause=0.2):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "it did not happen in time"
+        time.sleep(pause)
+
+
 class Site:
-    url: str
-    environment: dict
-    process: subprocess.Popen
+    """A data folder and the environment that goes with it. None of the user's own settings reach it."""
+
+    def __init__(self, data_dir, command=(sys.executable, MANAGE), **variables):
+        self.data_dir, self.command, self.process = Path(data_dir), list(command), None
+        self.database = self.data_dir / "chengyu.sqlite3"
+        inherited = {k: v for k, v in os.environ.items() if k == "CHENGYU_ENCODER" or "CHENGYU_" not in k}
+        own = {"CHENGYU_DATA_DIR": str(data_dir), "PORT": str(free_port())}
+        self.environment = inherited | DEFAULTS | own | variables
+        self.url = f"http://127.0.0.1:{self.environment['PORT']}"
+
+    def copy_to(self, data_dir, **options):
+        shutil.copytree(self.data_dir, data_dir, dirs_exist_ok=True)
+        return Site(data_dir, **options)
+
+    def attempt(self, *arguments, **options):
+        command = [*self.command, *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, **options)
+
+    def manage(self, *arguments):
+        done = self.attempt(*arguments)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.strip()
+
+    def refusal(self, *arguments, **options):
+        """What a command that must fail says."""
+        done = self.attempt(*arguments, timeout=120, **options)
+        assert done.returncode != 0 and "Traceback" not in done.stderr, done.stderr
+        return done.stderr
+
+    def query(self, sql):
+        url = self.environment["DATABASE_URL"]
+        with closing(psycopg.connect(url) if url else sqlite3.connect(self.database, timeout=20)) as database:
+            cursor = database.execute(sql)
+            rows = cursor.fetchall() if cursor.description else []
+            database.commit()
+        return rows
+
+    def count(self, rows):
+        return self.query(f"SELECT COUNT(*) FROM {rows}")[0][0]
 
     def health(self):
-        with suppress(OSError), urlopen(f"{self.url}/healthz", timeout=10) as response:
-            return json.load(response)
+        with suppress(requests.RequestException):
+            return requests.get(f"{self.url}/healthz", timeout=10).json()
         return {}
 
     def wait_for(self, condition, seconds=300):
-        deadline = time.monotonic() + seconds
-        while not condition(self.health()):
+        def holds():
             assert self.process.poll() is None, "the server stopped"
-            assert time.monotonic() < deadline, "the server did not get ready"
-            time.sleep(0.2)
+            return condition(self.health())
+
+        wait_until(holds, seconds)
+
+    def wait_until_ready(self):
+        self.wait_for(lambda health: health.get("ready"))
+
+    @contextmanager
+    def started(self, **options):
+        process = subprocess.Popen(self.command, env=self.environment, start_new_session=True, **options)
+        self.process = process
+        try:
+            yield self
+        finally:
+            process.send_signal(signal.SIGINT)
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(15)
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    @contextmanager
+    def serving(self, **options):
+        with self.started(**options):
+            self.wait_until_ready()
+            yield self
+
+    def kill(self):
+        os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
 
 
-@contextmanager
 def serving(data_dir, **variables):
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    defaults = {"DATABASE_URL": "", "CHENGYU_MODEL": "bilstm", "CHENGYU_PRECOMPUTE": "0"}
-    environment = os.environ | defaults | {"CHENGYU_DATA_DIR": str(data_dir), "PORT": str(port)} | variables
-    process = subprocess.Popen([sys.executable, MANAGE, "serve"], env=environment)
-    try:
-        site = Site(f"http://127.0.0.1:{port}", environment, process)
-        site.wait_for(lambda health: health.get("ready"))
-        yield site
-    finally:
-        process.terminate()
-        process.wait()
+    return Site(data_dir, **variables).serving()

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django_htmx.middleware import HtmxDetails
 
 from quiz.accounts.models import User
+from quiz.accounts.rates import GUESTS_PER_ADDRESS
 
 View = Callable[..., HttpResponseBase]
 
@@ -37,6 +38,7 @@ def user_or_new_guest(request: HttpRequest) -> User:
     """Call this only on a POST, so that crawlers create no guests."""
     user = current_user(request)
     if user is None:
+        GUESTS_PER_ADDRESS.count(request.META["REMOTE_ADDR"])
         user = User.objects.create_user(f"guest-{secrets.token_hex(8)}", is_guest=True)
         log_in(request, user)
     return user

@@ -12,6 +12,7 @@ from quiz.practice.tallies import add_to_tallies
 from quiz.problems.keys import Choice, Key, is_correct
 from quiz.problems.models import Problem
 from quiz.problems.predictions import predictions_for, store_questions
+from quiz.problems.startup import expect
 from recommender.problems import Problem as Shape
 
 
@@ -40,6 +41,7 @@ def start_round(round_: Round) -> Round:
             )
             for i, problem in enumerate(problems)
         )
+    expect(questions)
     return round_
 
 

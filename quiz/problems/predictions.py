@@ -23,6 +23,15 @@ def stored_predictions(questions: Iterable[Question]) -> dict[str, Prediction]:
     return {prediction.question_id: prediction for prediction in stored}
 
 
+def unpredicted(questions: Sequence[Question]) -> list[Question]:
+    """Those that the present model has yet to answer."""
+    known = set()
+    for start in range(0, len(questions), 500):
+        stored = Prediction.objects.filter(question__in=questions[start : start + 500])
+        known.update(stored.filter(model_version=system.version()).values_list("question", flat=True))
+    return [question for question in questions if question.digest not in known]
+
+
 def predictions_for(questions: Sequence[Question]) -> list[Prediction]:
     """A prediction for each stored question, made now if need be. Call it outside any transaction."""
     found = stored_predictions(questions)

@@ -1,41 +1,113 @@
-"""Bringing the system up in a server process."""
+"""The server's background thread: it loads the model, then answers questions before learners do."""
 
+import gc
 import logging
+import queue
 import threading
+import time
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.core.signals import request_started
+from django.db import DatabaseError, connection
 
 from quiz.problems import system
-from quiz.problems.models import Kind, Problem
-from quiz.problems.predictions import BATCH_SIZE, predictions_for, store_questions
+from quiz.problems.models import Kind, Problem, Question
+from quiz.problems.predictions import predictions_for, store_questions, unpredicted
+from quiz.problems.turns import Urgency
 from recommender.interface import ModelUnavailable
+from recommender.problems import Problem as Shape
 
 logger = logging.getLogger(__name__)
 
+# The bank is worked through only in pauses of this length between requests.
+QUIET_SECONDS = 0.05
+MAX_EXPECTED = 10_000
+PAUSE_AFTER_FAULT_SECONDS = 10
+
+# The questions of running rounds, by their place in the round.
+_expected: queue.PriorityQueue[tuple[int, int, Question]] = queue.PriorityQueue()
+_arrivals = count()
+_working = threading.Event()
+_precomputing = threading.Event()
+_last_request = 0.0
+
 
 def start_system() -> None:
-    threading.Thread(target=_bring_up, name="system start", daemon=True).start()
+    if settings.PRECOMPUTE_PREDICTIONS:
+        _precomputing.set()
+    request_started.connect(_note_request)
+    threading.Thread(target=_run, name="system", daemon=True).start()
 
 
-def _bring_up() -> None:
+def is_precomputing() -> bool:
+    return _precomputing.is_set()
+
+
+def expect(questions: Sequence[Question]) -> None:
+    """Have these stored questions answered while their learner is still reading them."""
+    if _working.is_set() and _expected.qsize() < MAX_EXPECTED:
+        for place, question in enumerate(unpredicted(questions)):
+            _expected.put((place, next(_arrivals), question))
+
+
+def bank_shapes() -> Iterator[Shape]:
+    """Every form of every problem in the bank, in the order in which new learners meet them."""
+    problems = sorted(Problem.objects.bank(), key=lambda problem: problem.level or 0)
+    clozes = [problem for problem in problems if problem.kind == Kind.CLOZE]
+    yield from (problem.with_random_options()[0] for problem in clozes)
+    yield from (problem.shape for problem in problems)
+    yield from (problem.without_options()[0] for problem in clozes)
+
+
+def _note_request(**kwargs: Any) -> None:
+    global _last_request
+    _last_request = time.monotonic()
+
+
+def _run() -> None:
+    _load_models()
+    _working.set()
+    while system.state().version:
+        try:
+            with system.urgency(Urgency.BACKGROUND):
+                _work()
+        except DatabaseError as error:
+            logger.error("The system could not store its answers, and will try again: %s", error)
+            connection.close()
+            time.sleep(PAUSE_AFTER_FAULT_SECONDS)
+    _working.clear()
+    _precomputing.clear()
+
+
+def _load_models() -> None:
     for name in dict.fromkeys([system.FIRST_MODEL, settings.RECOMMENDER_MODEL]):
         try:
             system.switch_to(name)
             logger.info("The system now answers with %s.", system.state().version)
         except ModelUnavailable as error:
             logger.error("The %s model is not available: %s", name, error)
-    if settings.PRECOMPUTE_PREDICTIONS and system.state().version:
-        predict_bank()
-    connection.close()
+    # torch brings a million objects, and every request would pause while the collector walks them.
+    gc.collect()
+    gc.freeze()
 
 
-def predict_bank() -> None:
-    """Answer every form of every problem in the bank, so that no learner waits for the model."""
-    problems = list(Problem.objects.bank())
-    clozes = [problem for problem in problems if problem.kind == Kind.CLOZE]
-    shapes = [problem.with_random_options()[0] for problem in clozes]
-    shapes += [problem.shape for problem in problems]
-    shapes += [problem.without_options()[0] for problem in clozes]
-    for start in range(0, len(shapes), 25 * BATCH_SIZE):
-        predictions_for(store_questions(shapes[start : start + 25 * BATCH_SIZE]))
+def _work() -> None:
+    if _precomputing.is_set():
+        for question in unpredicted([Question.of(shape) for shape in bank_shapes()]):
+            while not _expected.empty() or time.monotonic() - _last_request < QUIET_SECONDS:
+                _answer_expected(QUIET_SECONDS)
+            predictions_for(store_questions([question.shape]))
+        _precomputing.clear()
+    while True:
+        _answer_expected(None)
+
+
+def _answer_expected(patience: float | None) -> None:
+    try:
+        *_, question = _expected.get(timeout=patience)
+    except queue.Empty:
+        return
+    predictions_for([question])

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from quiz.accounts.models import User
+from quiz.problems.turns import Turns, Urgency
 from recommender.interface import ModelUnavailable, Recommender
 from recommender.loading import load
 
@@ -46,7 +48,9 @@ class State:
 
 _model: Recommender | None = None
 _state = State()
-_turn = threading.RLock()
+_loading = threading.RLock()
+_turns = Turns()
+_urgency = ContextVar("urgency", default=Urgency.LEARNER)
 _consultations = threading.BoundedSemaphore(MAX_CONSULTATIONS)
 
 
@@ -57,34 +61,47 @@ def state() -> State:
 def switch_to(name: str) -> None:
     """Load a model; the present one goes on answering until it is ready."""
     global _model, _state
-    _state = replace(_state, loading=name)
-    try:
-        loaded = load(name, cache_dir=settings.DATA_DIR / "cache")
-    except ModelUnavailable as error:
-        _state = replace(_state, loading="", error=str(error))
-        raise
-    with _turn:
+    with _loading:
+        _state = replace(_state, loading=name)
+        try:
+            loaded = load(name, cache_dir=settings.DATA_DIR / "cache")
+        except ModelUnavailable as error:
+            _state = replace(_state, loading="", error=str(error))
+            raise
         _model, _state = loaded, State(loaded.name, loaded.version)
 
 
 @contextmanager
 def model() -> Iterator[Recommender]:
     """The model, for one thread at a time. Hold it briefly: learners wait behind you."""
-    with _turn:
-        if _model is None:
-            try:
-                switch_to(FIRST_MODEL)
-            except ModelUnavailable as error:
-                raise Refusal(_("The system cannot answer: %(cause)s") % {"cause": error}) from error
-        assert _model is not None
-        yield _model
+    with _turns.take(_urgency.get()):
+        yield _present_model()
 
 
 def version() -> str:
-    if not _state.version:
-        with model():
-            pass
-    return _state.version
+    return _present_model().version
+
+
+def _present_model() -> Recommender:
+    if _model is None:
+        with _loading:
+            try:
+                if _model is None:
+                    switch_to(FIRST_MODEL)
+            except ModelUnavailable as error:
+                raise Refusal(_("The system cannot answer: %(cause)s") % {"cause": error}) from error
+    assert _model is not None
+    return _model
+
+
+@contextmanager
+def urgency(level: Urgency) -> Iterator[None]:
+    """Let more urgent work go before this thread's."""
+    token = _urgency.set(level)
+    try:
+        yield
+    finally:
+        _urgency.reset(token)
 
 
 @contextmanager
@@ -94,6 +111,7 @@ def consultation(user: User | None, texts: Sequence[str]) -> Iterator[None]:
     if not _consultations.acquire(blocking=False):
         raise Busy(_("The system is busy. Try again in a moment."))
     try:
-        yield
+        with urgency(Urgency.CONSULTATION):
+            yield
     finally:
         _consultations.release()

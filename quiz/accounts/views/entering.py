@@ -1,16 +1,23 @@
+from typing import Any
+
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import AuthenticationForm
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.views.generic import FormView
 
 from quiz.accounts.access import current_user, log_in
 from quiz.accounts.forms import RegistrationForm
 from quiz.accounts.guests import merge_guest
 from quiz.accounts.models import User
+from quiz.accounts.rates import LOGINS_PER_ADDRESS, REGISTRATIONS_PER_ADDRESS
 
 
 class LoginView(auth_views.LoginView):
     template_name = "accounts/login.html"
+
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        LOGINS_PER_ADDRESS.count(request.META["REMOTE_ADDR"])
+        return super().post(request, *args, **kwargs)
 
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         visitor = current_user(self.request)
@@ -30,6 +37,7 @@ class RegisterView(auth_views.RedirectURLMixin, FormView):
         return RegistrationForm(self.request.POST or None, instance=guest, initial={"username": ""})
 
     def form_valid(self, form: RegistrationForm) -> HttpResponse:
+        REGISTRATIONS_PER_ADDRESS.count(self.request.META["REMOTE_ADDR"])
         form.instance.is_guest = False
         log_in(self.request, form.save())
         return super().form_valid(form)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from quiz.accounts.access import Request, UserRequest, account_required, current_user, user_or_new_guest
 from quiz.accounts.export import personal_data
 from quiz.accounts.forms import DeletionForm, PreferencesForm
+from quiz.accounts.rates import PASSWORD_CHECKS_PER_USER
 
 
 def settings_page(request: Request) -> HttpResponse:
@@ -24,6 +25,8 @@ def settings_page(request: Request) -> HttpResponse:
 @account_required
 def change_password(request: UserRequest) -> HttpResponse:
     form = PasswordChangeForm(request.user, request.POST or None)
+    if form.is_bound:
+        PASSWORD_CHECKS_PER_USER.count(request.user.pk)
     if form.is_valid():
         update_session_auth_hash(request, form.save())
         messages.success(request, _("Your password is changed."))
@@ -43,6 +46,8 @@ def download(request: UserRequest) -> HttpResponse:
 @login_required
 def delete(request: UserRequest) -> HttpResponse:
     form = DeletionForm(request.user, request.POST or None)
+    if form.is_bound:
+        PASSWORD_CHECKS_PER_USER.count(request.user.pk)
     if form.is_valid():
         request.user.delete()
         logout(request)

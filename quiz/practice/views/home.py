@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import Request, current_user, user_or_new_guest
+from quiz.accounts.rates import ROUNDS_PER_USER
 from quiz.practice.forms import RoundForm
 from quiz.practice.models import Source
 from quiz.practice.review import due_memories
@@ -34,6 +35,7 @@ def start(request: Request) -> HttpResponse:
         return render(request, "practice/home.html", {"form": form}, status=400)
     round_ = form.instance
     round_.learner, round_.started_at = user_or_new_guest(request), timezone.now()
+    ROUNDS_PER_USER.count(round_.learner.pk)
     try:
         return redirect(start_round(round_))
     except NothingToPractise:

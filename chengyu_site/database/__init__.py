@@ -1,0 +1,1 @@
+"""Looking after the database: locks, migrations, backups and the move to PostgreSQL."""

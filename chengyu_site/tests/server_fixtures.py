@@ -1,0 +1,28 @@
+import os
+
+import pytest
+
+from chengyu_site.tests.postgres import programs, running_cluster
+from chengyu_site.tests.servers import Site
+
+
+@pytest.fixture(scope="session")
+def prepared(tmp_path_factory):
+    """A data folder after the first set-up, to be copied."""
+    site = Site(tmp_path_factory.mktemp("prepared"))
+    site.manage("prepare")
+    return site
+
+
+@pytest.fixture
+def own_site(prepared, tmp_path):
+    """A set-up site that is not running yet, for one test to do with as it likes."""
+    return prepared.copy_to(tmp_path / "data")
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not programs() and not os.environ.get("CI"):
+        pytest.skip("install the PostgreSQL server to run these tests")
+    with running_cluster() as cluster:
+        yield cluster

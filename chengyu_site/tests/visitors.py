@@ -1,0 +1,70 @@
+"""Using a running site over HTTP."""
+
+from urllib.parse import urlsplit
+
+import requests
+
+PASSWORD = "a long enough password"
+
+
+class Visitor:
+    def __init__(self, site):
+        self.site, self.session = site, requests.Session()
+        self.get("/")
+
+    def get(self, path):
+        return self.session.get(self.site.url + path, timeout=120)
+
+    def post(self, path, data=None, **options):
+        headers = {"X-CSRFToken": self.session.cookies["csrftoken"]}
+        return self.session.post(self.site.url + path, data, headers=headers, timeout=120, **options)
+
+    def register(self, name):
+        fields = {"username": name, "password1": PASSWORD, "password2": PASSWORD}
+        assert self.post("/account/register/", fields, allow_redirects=False).status_code == 302
+        return self
+
+    def start_round(self):
+        """The address of the round."""
+        return self.post("/rounds/", {"mode": "random"}, allow_redirects=False).headers["Location"]
+
+    def answer(self, round_, number):
+        return self.post(f"{round_}{number}/", {"choice": 0}, allow_redirects=False)
+
+    def next_question(self, round_):
+        return urlsplit(self.get(round_).url).path
+
+    def answers(self):
+        return self.get("/account/download/").json()["answers"]
+
+
+class Player:
+    """Answers until the site stops or `playing` is cleared, noting what was acknowledged."""
+
+    def __init__(self, site):
+        self.visitor, self.acknowledged, self.playing = Visitor(site), set(), True
+
+    def play(self):
+        try:
+            while self.playing:
+                round_ = self.visitor.start_round()
+                for number in range(1, 11):
+                    assert self.visitor.answer(round_, number).status_code == 302
+                    self.acknowledged.add((int(round_.split("/")[2]), number))
+        except requests.ConnectionError:
+            pass
+
+
+def stored_answers(site):
+    return set(
+        site.query("SELECT round_id, number FROM practice_step s JOIN practice_answer ON step_id = s.id")
+    )
+
+
+def assert_nothing_is_half_made(site):
+    assert set(site.query("SELECT COUNT(*) FROM practice_step GROUP BY round_id")) == {(10,)}
+    assert site.count("practice_round") * 10 == site.count("practice_step")
+    assert site.query("SELECT SUM(answers) FROM practice_tally") == [
+        (site.count("practice_answer WHERE is_first"),)
+    ]
+    assert site.query("SELECT SUM(hits + misses) FROM practice_memory") == [(site.count("practice_answer"),)]

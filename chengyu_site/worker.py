@@ -1,0 +1,28 @@
+"""gunicorn's threaded worker, made fit to face a classroom's browsers without a proxy."""
+
+import os
+import socket
+import struct
+from typing import Any
+
+from gunicorn.workers import gthread
+
+STALL_SECONDS = 30
+
+
+class Worker(gthread.ThreadWorker):
+    def handle(self, conn: gthread.TConn) -> Any:
+        if not conn.initialized:
+            # Browsers open spare connections, and gunicorn would give each a thread for five seconds.
+            if not conn.wait_for_data(0):
+                return gthread._DEFER
+            # A phone that leaves the network in mid-request would keep its thread for ever.
+            for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
+                conn.sock.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", STALL_SECONDS, 0))
+        return super().handle(conn)
+
+    def is_parent_alive(self) -> bool:
+        if not super().is_parent_alive():
+            # The server was killed. A graceful end would keep the port from its successor.
+            os._exit(1)
+        return True
