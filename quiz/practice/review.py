@@ -2,7 +2,8 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.db.models.functions import Greatest
 from fsrs import Card, Rating, Scheduler
 
 from quiz.accounts.models import User
@@ -44,6 +45,14 @@ def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetim
         memory.hits += outcomes[text]
         memory.misses += not outcomes[text]
         memory.save()
+
+
+def retract(learner: User, shape: Shape, key: Key, choice: Choice) -> None:
+    """Take back the hits and misses that `remember` counted under a key that proved wrong."""
+    outcomes = _outcomes(shape, key, choice)
+    for text, idiom in entries_for(outcomes).items():
+        count = "hits" if outcomes[text] else "misses"
+        learner.memories.filter(idiom=idiom).update(**{count: Greatest(F(count) - 1, 0)})
 
 
 def _outcomes(shape: Shape, key: Key, choice: Choice) -> dict[str, bool]:

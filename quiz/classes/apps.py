@@ -1,0 +1,8 @@
+from django.apps import AppConfig
+
+
+class ClassesConfig(AppConfig):
+    name = "quiz.classes"
+
+    def ready(self) -> None:
+        from quiz.classes import logins, personal_data, secrecy  # noqa: F401  (connects their receivers)

@@ -1,0 +1,129 @@
+import re
+import uuid
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+from quiz.classes.limits import MAX_NAME_LENGTH, MAX_PUPILS, MAX_ROSTER_LENGTH
+from quiz.classes.models import Classroom, Item, Member
+from quiz.classes.roster import Roster, clean_name, read_roster
+from quiz.problems.asking import letter, option_text
+from quiz.problems.keys import Key, plain_characters
+from recommender.problems import MAX_IDIOM_LENGTH
+
+
+class NameField(forms.CharField):
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_NAME_LENGTH, **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return clean_name(super().to_python(value) or "")
+
+
+class NewClassForm(forms.Form):
+    name = forms.CharField(label=_("Name of the class"), max_length=100, label_suffix="")
+    # The set that the teacher was about to assign.
+    set = forms.IntegerField(required=False, min_value=1)
+
+
+class ClassForm(forms.ModelForm):
+    class Meta:
+        model = Classroom
+        fields = ("name", "is_joinable")
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if self.instance.teacher.classrooms.filter(name=name).exclude(pk=self.instance.pk).exists():
+            raise ValidationError(_("You already have a class of this name."))
+        return name
+
+
+class JoinForm(forms.Form):
+    name = NameField(label=_("Your name, as your teacher knows it"), label_suffix="")
+
+
+class RenameForm(forms.Form):
+    name = NameField(label=_("Name"), label_suffix="")
+
+    def __init__(self, data: Any, member: Member) -> None:
+        super().__init__(data, initial={"name": member.name})
+        self.member = member
+
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if self.member.classroom.members.filter(name=name).exclude(pk=self.member.pk).exists():
+            raise ValidationError(_("Another pupil in this class has this name."))
+        return name
+
+
+class RosterForm(forms.Form):
+    roster = forms.CharField(
+        label=_("Names"),
+        label_suffix="",
+        max_length=MAX_ROSTER_LENGTH,
+        # A leading tab is an empty cell.
+        strip=False,
+        widget=forms.Textarea({"rows": 10}),
+        help_text=_("Paste from Excel, Word or WeChat. Numbering and other columns do no harm."),
+    )
+
+    def clean_roster(self) -> Roster:
+        roster = read_roster(self.cleaned_data["roster"])
+        if not roster.names:
+            raise ValidationError(_("No names were found. Put one name on each line."))
+        if len(roster.names) > MAX_PUPILS:
+            raise ValidationError(_("A class has at most %(limit)d pupils.") % {"limit": MAX_PUPILS})
+        return roster
+
+
+class IssueForm(forms.Form):
+    """The names that the teacher left ticked in the preview."""
+
+    names = forms.Field(
+        widget=forms.MultipleHiddenInput, error_messages={"required": _("Tick at least one name.")}
+    )
+    form_token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
+
+    def clean_names(self) -> list[str]:
+        if len(self.cleaned_data["names"]) > MAX_PUPILS:
+            raise ValidationError(_("A class has at most %(limit)d pupils.") % {"limit": MAX_PUPILS})
+        return [NameField().clean(name) for name in self.cleaned_data["names"]]
+
+
+class AcceptedField(forms.CharField):
+    """The idioms that one blank accepts. A comma parts nothing, since some idioms hold one."""
+
+    def clean(self, value: Any) -> list[str]:
+        parts = re.split(r"[\s/／、;；]+", super().clean(value))
+        idioms = list(dict.fromkeys(part for part in parts if plain_characters(part)))
+        if not idioms or any(plain_characters(idiom).isascii() for idiom in idioms):
+            raise ValidationError(_("Write the idiom in Chinese characters."))
+        if any(len(idiom) > MAX_IDIOM_LENGTH for idiom in idioms):
+            raise ValidationError(
+                _("An answer has at most %(limit)d characters.") % {"limit": MAX_IDIOM_LENGTH}
+            )
+        return idioms
+
+
+class KeyForm(forms.Form):
+    def __init__(self, data: Any, item: Item) -> None:
+        super().__init__(data, label_suffix="")
+        shape = item.question.shape
+        if shape.choice_count:
+            options = [(i, f"{letter(i)} {option_text(shape, i)}") for i in range(shape.choice_count)]
+            self.fields["key"] = forms.TypedChoiceField(
+                label=_("Key"), choices=options, coerce=int, initial=item.key, widget=forms.RadioSelect
+            )
+            return
+        for number, accepted in enumerate(item.key, 1):
+            self.fields[f"blank_{number}"] = AcceptedField(
+                label=_("Blank %(number)s") % {"number": number},
+                initial=" / ".join(accepted),
+                max_length=2000,
+                help_text=_("Part the accepted idioms with a slash."),
+            )
+
+    def key(self) -> Key:
+        return self.cleaned_data["key"] if "key" in self.fields else list(self.cleaned_data.values())

@@ -1,0 +1,11 @@
+"""How large things may be. docs/teachers.md states the same figures."""
+
+MAX_CLASSES = 100
+MAX_PUPILS = 200
+MAX_ASSIGNMENTS = 500
+MAX_QUESTIONS = 200
+MAX_NAME_LENGTH = 50
+MAX_ROSTER_LENGTH = 50_000
+MAX_MINUTES = 600
+MAX_DAYS_AWAY = 366
+MAX_ACCEPTED = 30

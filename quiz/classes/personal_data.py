@@ -1,0 +1,47 @@
+"""What the site holds about a user's classes, for the download of their data."""
+
+from datetime import datetime
+from typing import Any
+
+from django.db.models import F
+from django.dispatch import receiver
+from django.utils import timezone
+
+from quiz.accounts.export import exporting
+from quiz.accounts.models import User
+from quiz.classes.models import Response
+
+
+@receiver(exporting)
+def export_classes(user: User, **kwargs: Any) -> dict[str, Any]:
+    return {
+        "classes": list(user.memberships.values("name", class_name=F("classroom__name"))),
+        "class_answers": pupil_results(user, timezone.now()),
+    }
+
+
+def pupil_results(user: User, now: datetime) -> list[dict[str, Any]]:
+    """The user's own class answers as plain JSON data. An unreleased exam gives only what they chose."""
+    responses = Response.objects.filter(attempt__pupil=user).order_by("attempt", "item__number")
+    related = ["attempt__assignment__classroom", "item__question", "item__prediction"]
+    return [_record(response, now) for response in responses.select_related(*related)]
+
+
+def _record(response: Response, now: datetime) -> dict[str, Any]:
+    assignment, item = response.attempt.assignment, response.item
+    record = {
+        "class": assignment.classroom.name,
+        "assignment": assignment.title,
+        "mode": assignment.mode,
+        "answered_at": response.answered_at.isoformat(),
+        "choice": response.choice,
+    }
+    if assignment.is_sealed(now):
+        return record
+    return record | {
+        "question": item.question.content,
+        "key": item.key,
+        "correct": response.correct,
+        "system_choice": item.prediction.choice if item.prediction else None,
+        "model_version": item.prediction.model_version if item.prediction else None,
+    }

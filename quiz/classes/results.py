@@ -1,0 +1,119 @@
+"""Scores across assignments: a class's gradebook, and one pupil's results."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.db.models import Count, Q
+
+from quiz.accounts.models import User
+from quiz.classes.models import Assignment, Attempt, Classroom, Item, Member, Response
+from quiz.idioms.models import Idiom
+from quiz.idioms.queries import entries_for
+from quiz.problems.keys import comparable
+from quiz.problems.models import chosen_idioms
+from recommender.problems import Coherence
+
+WEAK_IDIOMS_SHOWN = 30
+
+
+@dataclass(frozen=True)
+class Result:
+    assignment: Assignment
+    is_started: bool = False
+    # None until the pupil has finished.
+    score: int | None = None
+    # None until the system has answered every question.
+    system_score: int | None = None
+
+    @property
+    def beats_system(self) -> bool:
+        return self.score is not None and self.system_score is not None and self.score > self.system_score
+
+
+@dataclass(frozen=True)
+class Line:
+    """A pupil's line in the gradebook."""
+
+    member: Member
+    results: list[Result]
+
+    @property
+    def share(self) -> float | None:
+        """The share right, over the assignments that the pupil has finished."""
+        total = sum(r.assignment.question_count for r in self.results if r.score is not None)
+        return sum(result.score or 0 for result in self.results) / total if total else None
+
+
+@dataclass(frozen=True)
+class Gradebook:
+    assignments: list[Assignment]
+    system_scores: list[int | None]
+    lines: list[Line]
+
+
+def gradebook(classroom: Classroom, now: datetime) -> Gradebook:
+    assignments = list(classroom.assignments.order_by("opens_at", "pk"))
+    members = list(classroom.members.select_related("pupil"))
+    system = system_scores(assignments)
+    results = _results(assignments, [member.pupil_id for member in members], system, now)
+    lines = [Line(member, results[member.pupil_id]) for member in members]
+    return Gradebook(assignments, [system.get(assignment.pk) for assignment in assignments], lines)
+
+
+def results_of(pupil: User, assignments: list[Assignment], now: datetime) -> list[Result]:
+    """With the marks of unreleased exams too: a page for the pupil must hide those."""
+    return _results(assignments, [pupil.pk], system_scores(assignments), now)[pupil.pk]
+
+
+def system_scores(assignments: Iterable[Assignment]) -> dict[int, int]:
+    """By the assignment's id, where the system has answered every question."""
+    rows = Item.objects.filter(assignment__in=assignments).order_by().values("assignment")
+    counted = rows.annotate(
+        right=Count("pk", filter=Q(system_correct=True)), pending=Count("pk", filter=Q(prediction=None))
+    )
+    return {row["assignment"]: row["right"] for row in counted if not row["pending"]}
+
+
+def marked_items(attempt: Attempt) -> list[tuple[Item, Response | None]]:
+    responses = {response.item_id: response for response in attempt.responses.all()}
+    return [(item, responses.get(item.pk)) for item in attempt.assignment.items.select_related("question")]
+
+
+def weak_idioms(member: Member) -> list[tuple[Idiom | str, int]]:
+    """The idioms that the pupil missed in this class, with how often, from the most missed."""
+    wrong = Response.objects.filter(
+        attempt__pupil=member.pupil_id, attempt__assignment__classroom=member.classroom_id, correct=False
+    )
+    responses = wrong.select_related("item__question").order_by("-pk")
+    weakest = Counter(idiom for r in responses for idiom in _missed_idioms(r)).most_common(WEAK_IDIOMS_SHOWN)
+    entries = entries_for(idiom for idiom, _ in weakest)
+    return [(entries.get(idiom, idiom), misses) for idiom, misses in weakest]
+
+
+def _results(
+    assignments: list[Assignment], pupils: list[int], system: dict[int, int], now: datetime
+) -> dict[int, list[Result]]:
+    by_id = {assignment.pk: assignment for assignment in assignments}
+    attempts = Attempt.objects.filter(assignment__in=assignments, pupil__in=pupils).defer("layout")
+    scores = {}
+    for attempt in attempts.annotate(right=Count("responses", filter=Q(responses__correct=True))):
+        attempt.assignment = by_id[attempt.assignment_id]
+        scores[attempt.pupil_id, attempt.assignment_id] = None if attempt.is_running(now) else attempt.right
+    return {
+        pupil: [
+            Result(a, (pupil, a.pk) in scores, scores.get((pupil, a.pk)), system.get(a.pk))
+            for a in assignments
+        ]
+        for pupil in pupils
+    }
+
+
+def _missed_idioms(response: Response) -> list[str]:
+    shape, key = response.item.question.shape, response.item.key
+    keyed, mine = chosen_idioms(shape, key), chosen_idioms(shape, response.choice)
+    if isinstance(shape, Coherence):
+        return sorted(set(keyed) ^ set(mine))
+    accepted = [[idiom] for idiom in keyed] if isinstance(key, int) else key
+    return [a[0] for a, m in zip(accepted, mine, strict=True) if comparable(m) not in map(comparable, a)]

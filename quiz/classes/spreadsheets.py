@@ -1,0 +1,98 @@
+"""The gradebook and an assignment's answers as Excel files."""
+
+import re
+from collections.abc import Sequence
+from io import BytesIO
+
+from django.utils.translation import gettext as _
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font
+from openpyxl.utils import get_column_letter
+
+from quiz.classes.models import Item
+from quiz.classes.reports import Paper, Report
+from quiz.classes.results import Gradebook
+from quiz.problems.asking import letter
+from quiz.problems.keys import Choice, Key
+
+# A float is a share, and is shown as a percentage.
+Row = Sequence[str | int | float | None]
+
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+# Excel reads _x0041_ in a cell as the letter A.
+_LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
+
+
+def gradebook_file(book: Gradebook) -> bytes:
+    """A cell is empty where the pupil has not finished, so that Excel's averages leave it out."""
+    heading = [_("Name"), _("Username"), *(a.title for a in book.assignments), _("Share right")]
+    pupils: list[Row] = [
+        [line.member.name, line.member.pupil.username, *(r.score for r in line.results), line.share]
+        for line in book.lines
+    ]
+    below: list[Row] = [
+        [_("Out of"), None, *(assignment.question_count for assignment in book.assignments)],
+        [_("System"), None, *book.system_scores],
+    ]
+    return _workbook({_("Gradebook"): [heading, *pupils, [], *below]})
+
+
+def answers_file(report: Report) -> bytes:
+    items = report.items
+    heading = [_("Name"), _("Username"), _("Score"), *(item.number for item in items)]
+    answers: list[Row] = [heading]
+    marks: list[Row] = [heading]
+    for paper in report.papers:
+        given = [paper.responses.get(item.pk) for item in items]
+        answers.append([*_who(paper), *(_written(r.choice) if r else None for r in given)])
+        marks.append([*_who(paper), *(int(r.correct) if r else None for r in given)])
+    system = [_("System"), " ".join(report.model_versions), report.system_score]
+    answers += [
+        [],
+        [_("Key"), None, len(items), *(_written(item.key) for item in items)],
+        [*system, *(_written(item.prediction.choice) if item.prediction else None for item in items)],
+    ]
+    marks += [
+        [],
+        [_("Share right"), None, None, *(on_item.share for on_item in report.item_reports)],
+        [*system, *map(_system_mark, items)],
+    ]
+    return _workbook({_("Marks"): marks, _("Answers given"): answers})
+
+
+def _who(paper: Paper) -> Row:
+    return [paper.member.name, paper.member.pupil.username, paper.score if paper.is_finished else None]
+
+
+def _system_mark(item: Item) -> int | None:
+    return None if item.system_correct is None else int(item.system_correct)
+
+
+def _written(choice: Choice | Key) -> str:
+    if isinstance(choice, int):
+        return letter(choice)
+    return "；".join(blank if isinstance(blank, str) else "/".join(blank) for blank in choice)
+
+
+def _workbook(sheets: dict[str, list[Row]]) -> bytes:
+    workbook = Workbook()
+    workbook.remove(workbook.worksheets[0])
+    for title, rows in sheets.items():
+        sheet = workbook.create_sheet(title)
+        for number, row in enumerate(rows, 1):
+            for column, value in enumerate(row, 1):
+                cell = sheet.cell(number, column)
+                if isinstance(value, str):
+                    cell.value = _LOOKS_ESCAPED.sub("_x005F_", _NOT_XML.sub("", value))
+                    # Text, now and after an edit, even if it starts with = or is all digits.
+                    cell.data_type, cell.number_format = "s", "@"
+                else:
+                    cell.value = value
+                    cell.number_format = "0%" if isinstance(value, float) else "General"
+        for column, cell in enumerate(sheet[1], 1):
+            cell.font, cell.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
+            sheet.column_dimensions[get_column_letter(column)].width = 18 if cell.data_type == "s" else 10
+        sheet.freeze_panes = "B2"
+    file = BytesIO()
+    workbook.save(file)
+    return file.getvalue()

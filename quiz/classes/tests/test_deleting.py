@@ -1,0 +1,43 @@
+import pytest
+
+from quiz.accounts.models import User
+from quiz.classes.models import Assignment, Attempt, Classroom, IssuedLogin, Response
+
+from .papers import RIGHT, WRONG, misses, sit, url
+
+
+@pytest.mark.parametrize("deleted", ["class", "teacher"])
+def test_pupils_keep_their_used_accounts_and_notebooks(
+    deleted, teacher, classroom, pupil, practice, issue, clock
+):
+    used, _unused = issue("张伟", "王芳")
+    User.objects.filter(username=used.username).update(last_login=clock.now())
+    sit(pupil, practice, WRONG)
+    teacher.post(url("delete", classroom)) if deleted == "class" else teacher.user.delete()
+    assert not (Classroom.objects.exists() or Assignment.objects.exists() or Response.objects.exists())
+    assert {u.username for u in User.objects.exclude(username="teacher")} == {
+        used.username,
+        pupil.user.username,
+    }
+    assert IssuedLogin.objects.exists() == (deleted == "class") and misses(pupil)
+
+
+def test_a_deleted_pupil_leaves_the_report(teacher, pupil, enrol, exam):
+    sit(pupil, exam, WRONG)
+    sit(enrol("王芳"), exam, RIGHT)
+    pupil.user.delete()
+    assert teacher.get(url("report", exam)).context["report"].scores == [5]
+    assert Response.objects.count() == 5
+
+
+def test_removing_a_pupil_who_never_logged_in_deletes_the_account(teacher, classroom, issue):
+    issue("张违")
+    teacher.post(url("remove", classroom.members.get()))
+    assert User.objects.get() == teacher.user
+
+
+def test_deleting_a_running_exam_frees_its_pupils_and_keeps_the_set(teacher, pupil, exam, problem_set):
+    sit(pupil, exam, RIGHT, hand_in=False)
+    teacher.post(url("delete_assignment", exam))
+    assert pupil.get("/").status_code == 200
+    assert not Attempt.objects.exists() and problem_set.problems.count() == 5

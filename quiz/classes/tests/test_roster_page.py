@@ -1,0 +1,79 @@
+import re
+import uuid
+
+import pytest
+from django.db import connection
+
+from quiz.accounts.models import User
+from quiz.classes import logins, members
+
+from .papers import url
+
+
+def test_the_preview_saves_nothing_and_marks_repeated_names(teacher, classroom, pupil):
+    response = teacher.post(url("roster", classroom), {"roster": "1. 林小雨\n2. 张伟\n3. 张伟\n4. 林小雨"})
+    rows = [(row["is_present"], row["is_repeat"]) for row in response.context["preview"]]
+    assert rows == [(True, False), (False, False), (False, True), (False, True)]
+    assert response.text.count(" checked") == 3 and classroom.members.count() == 1
+
+
+def test_slips_hold_logins_that_a_child_can_type(issue):
+    slips = issue("张伟", "张伟", "吕思涵", "Zoë O'Neil", "Иван")
+    assert [slip.name for slip in slips[:2]] == ["张伟", "张伟 (2)"]
+    stems = [re.fullmatch("([a-z]+)[2-9]{2,}", slip.username)[1] for slip in slips]
+    assert stems == ["zhangwei", "zhangwei", "lvsihan", "zoeoneil", "pupil"]
+    assert all(re.fullmatch("[a-z]{4}[2-9]{4}", slip.password) for slip in slips)
+
+
+def test_more_namesakes_than_two_digits_can_tell_apart_get_usernames(issue):
+    assert len({slip.username for slip in issue(*["张伟"] * 70)}) == 70
+
+
+@pytest.mark.django_db(transaction=True)
+def test_no_password_ismake_password_inside_a_transaction(issue, teacher, classroom, monkeypatch):
+    inside, hashed = [], logins.make_password
+    monkeypatch.setattr(
+        logins, "make_password", lambda p: inside.append(connection.in_atomic_block) or hashed(p)
+    )
+    issue("张伟", "王芳")
+    teacher.post(url("new_slips", classroom))
+    assert inside == [False] * 4
+
+
+def test_sending_the_form_again_makes_no_accounts_and_shows_no_passwords(teacher, classroom):
+    data = {"issue": "", "names": ["张伟"], "roster": "张伟", "form_token": uuid.uuid4()}
+    first = teacher.post(url("roster", classroom), data)
+    second = teacher.post(url("roster", classroom), data, follow=True)
+    password = first.context["slips"][0].password
+    assert password in first.text and "no-store" in first["Cache-Control"]
+    assert password not in second.text and "already made" in second.text
+    assert classroom.members.count() == 1 and User.objects.count() == 2
+
+
+@pytest.mark.parametrize(
+    ("roster", "cause"),
+    [
+        ("1\n2\n3", "No names were found"),
+        ("张伟\n" * 201, "at most 200 pupils"),
+        ("张" * 50_001, "at most 50000"),
+    ],
+    ids=["no names", "too many", "too long"],
+)
+def test_a_refused_list_names_the_cause_and_is_kept(teacher, classroom, roster, cause):
+    page = teacher.post(url("roster", classroom), {"roster": roster}).text
+    assert cause in page and roster in page
+
+
+def test_a_roster_that_overfills_the_class_makes_no_accounts(teacher, classroom, pupil, monkeypatch):
+    monkeypatch.setattr(members, "MAX_PUPILS", 2)
+    data = {"issue": "", "names": ["张伟", "王芳"], "roster": "张伟\n王芳", "form_token": uuid.uuid4()}
+    page = teacher.post(url("roster", classroom), data).text
+    assert "at most 2 pupils" in page and "王芳" in page and User.objects.count() == 2
+
+
+def test_new_slips_are_only_for_issued_accounts_that_were_never_used(issue, teacher, classroom, pupil, clock):
+    used, unused = issue("张伟", "王芳")
+    User.objects.filter(username=used.username).update(last_login=clock.now())
+    User.objects.filter(pk=pupil.user.pk).update(last_login=None)
+    [slip] = teacher.post(url("new_slips", classroom)).context["slips"]
+    assert slip.username == unused.username and slip.password != unused.password

@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from quiz.classes.limits import MAX_NAME_LENGTH
+from quiz.classes.roster import clean_name, read_roster
+
+NAMES = ["张伟", "李思涵", "欧阳明月"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "张伟\n李思涵\n欧阳明月",
+        "\ufeff张伟\r\n\r\n 李思涵\u200b \r\n欧阳明月\r\n",
+        "1. 张伟\n2、李思涵\n（３）欧阳明月",
+        "①张伟②李思涵③欧阳明月",
+        "1号张伟 2号 李思涵 3号：欧阳明月",
+        "张伟、李思涵，欧阳明月。",
+        "张　伟　李思涵　欧阳明月",
+        "第一组：张伟 李思涵\n第二组：欧阳明月",
+        "高一（3）班学生名单\n张伟\n李思涵\n欧阳明月",
+        "序号 姓名 性别\n1 张伟 男\n2 李思涵 女\n3 欧阳明月 女",
+        "张伟20270301\n李思涵20270302\n欧阳明月20270303",
+        "张伟 13800000001\n李思涵 13800000002\n欧阳明月 13800000003",
+        "@张伟\u2005@李思涵\u2005@欧阳明月",
+        "#接龙\n请家长填写孩子姓名\n例 王小明\n\n1. 张伟\n2. 李思涵 已完成\n3. 欧阳明月",
+        "张伟\t李思涵\t欧阳明月",
+        "1\t张 伟\t男\t高一（3）班\n2\t李思涵\t女\t高一（3）班\n3\t欧阳明月\t女\t高一（3）班",
+        "张伟\t走读\n李思涵\t走读\n欧阳明月\t走读",
+        "张伟\t住校\n李思涵\t走读\n欧阳明月\t走读",
+        "张伟\t班长\n李思涵\t\n欧阳明月\t",
+        "花名册\t\t\n学号\t姓　名\t家长姓名\n01\t张伟\t张建国\n02\t李思涵\t李红\n03\t欧阳明月\t欧阳山\n合计\t\t",
+        "序号\t姓名\t序号\t姓名\n1\t张伟\t3\t欧阳明月\n2\t李思涵\t\t",
+        "学号,姓名,家长\n1,张伟,张建国\n2,李思涵,李红\n3,欧阳明月,欧阳山",
+    ],
+)
+def test_a_list_as_people_paste_it_gives_the_same_names(text):
+    assert read_roster(text).names == NAMES
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [
+        ("1. Anna Smith\n2. Zoë O'Neil", ["Anna Smith", "Zoë O'Neil"]),
+        ("Smith, Anna\nLee, Ben", ["Smith, Anna", "Lee, Ben"]),
+        ("Anna, Ben, Chloe", ["Anna", "Ben", "Chloe"]),
+        ("First name\tLast name\tEmail\nAnna\tSmith\ta@example.org", ["Anna Smith"]),
+        ("阿依古丽•买买提 陳美玲", ["阿依古丽·买买提", "陳美玲"]),
+        ("张伟（大） 张伟（小）\n王芳 Fiona", ["张伟(大)", "张伟(小)", "王芳 Fiona"]),
+        ("张伟\n张伟\n王亚男\n班小超", ["张伟", "张伟", "王亚男", "班小超"]),
+        ("张伟1\n张伟2", ["张伟1", "张伟2"]),
+        ("张伟\t王芳\n李思涵\t赵磊\n刘洋\t孙悦", ["张伟", "李思涵", "刘洋", "王芳", "赵磊", "孙悦"]),
+    ],
+)
+def test_names_keep_their_own_form(text, names):
+    assert read_roster(text).names == names
+
+
+def test_words_that_are_not_taken_are_listed():
+    roster = read_roster("#接龙\n例 王小明\n1. 张伟 已完成\n2. " + "长" * 60)
+    assert roster.left_out == ["#接龙", "例 王小明", "已完成", "长" * 60]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("张伟姓名男班接龙Ab1①.、,:()@· \t\n\x00\u200b") | st.text())
+def test_any_text_gives_only_names_that_can_be_stored(text):
+    for name in read_roster(text).names:
+        assert 0 < len(name) <= MAX_NAME_LENGTH and clean_name(name) and "\x00" not in name
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(st.text("张李王伟芳涵磊", min_size=2, max_size=4), min_size=1, max_size=60),
+    st.sampled_from(["{1}", "{0}. {1}", "{0}、{1}", "({0}){1}", "{0}\t{1}\t女", "{0} {1} 男"]),
+    st.sampled_from(["\n", "\r\n", "\n\n"]),
+)
+def test_numbering_and_line_ends_never_change_the_names(names, form, line_end):
+    assert read_roster(line_end.join(form.format(i, n) for i, n in enumerate(names, 1))).names == names
