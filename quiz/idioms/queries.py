@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from quiz.idioms.corrections import mended_headword
 from quiz.idioms.models import Idiom, Variant
 from quiz.idioms.script import to_simplified
+from quiz.prepared import prepared
 
 
 def all_idiom_texts() -> set[str]:
@@ -15,14 +16,14 @@ def all_idiom_texts() -> set[str]:
 def entries_for(texts: Iterable[str]) -> dict[str, Idiom]:
     """The entry of each text that has one, directly or as a variant spelling."""
     wanted = set(texts)
-    entries = {idiom.text: idiom for idiom in Idiom.objects.filter(text__in=wanted)}
-    variants = Variant.objects.filter(text__in=wanted - entries.keys()).select_related("idiom")
+    entries = {idiom.text: idiom for idiom in _idioms(list(wanted))}
+    variants = _variants(list(wanted - entries.keys()))
     return entries | {variant.text: variant.idiom for variant in variants}
 
 
 def usual_spellings(texts: Iterable[str]) -> dict[str, str]:
     """The usual spelling of each text that is a variant."""
-    return dict(Variant.objects.filter(text__in=set(texts)).values_list("text", "idiom__text"))
+    return {variant.text: variant.idiom.text for variant in _variants(list(set(texts)))}
 
 
 def find_entry(text: str) -> Idiom | None:
@@ -39,3 +40,13 @@ def core_idioms(level: int) -> QuerySet[Idiom]:
 
 def idioms_with_stories(kind: str) -> QuerySet[Idiom]:
     return Idiom.objects.filter(origin_kind=kind).order_by("-frequency", "text")
+
+
+@prepared
+def _idioms(texts: list[str]) -> QuerySet[Idiom]:
+    return Idiom.objects.filter(text__in=texts)
+
+
+@prepared
+def _variants(texts: list[str]) -> QuerySet[Variant]:
+    return Variant.objects.filter(text__in=texts).select_related("idiom")

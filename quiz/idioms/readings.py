@@ -22,7 +22,9 @@ def settle_pinyin(idiom: str, packaged: str, cedict: list[str]) -> str:
     count = len(characters)
     listed = [choices[0] for choices in phrases_dict.get(characters, [])]
     given = re.findall(r"[^\s,，、]+", packaged.replace("ɡ", "g"))
-    columns = [source if len(source) == count else [""] * count for source in (cedict, listed, given)]
+    columns = [source if len(source) == count else [""] * count for source in (cedict, listed)]
+    # The package cuts long readings short; what is left is still of use.
+    columns.append((given + [""] * count)[:count])
     syllables = [
         _WITHOUT_SANDHI.get(character)
         or _with_tone_mark(numbered)

@@ -14,9 +14,13 @@ _STRAYS_IN_CONTEXT = re.compile("■(?=[一-鿿])|～(?=信|子卢)")
 _NUMBER = "[〇○０零一二三四五六七八九十百千0-9]+"
 _PLACE = rf"(?:第*{_NUMBER}[回折出]|第{_NUMBER}[卷章幕场部节本则篇集]|卷[第之]?{_NUMBER}|卷[上中下])"
 _WORK = rf"《[^》]*》(?:[（(][^）)]*[）)])?{_PLACE}*"
-_CITATION = re.compile(rf"(?P<author>[^《‘]{{0,24}}){_WORK}(?:(?:[^，。《]{{0,5}}引[^，。《]{{0,9}}|[·、]?){_WORK})*")
+_CITATION = re.compile(
+    rf"(?P<author>[^《‘]{{0,24}}){_WORK}(?:(?:[^，。《]{{0,5}}引[^，。《]{{0,9}}|[·、]?){_WORK})*"
+)
 _VERSE_FORM = re.compile(rf"[诗词曲](?:之{_NUMBER})?")
-_MENTION = re.compile("(?:^|[。；，：])[^。；，：]{0,3}?(?:[亦也又本写省今原]作|[俗故世又]称|参见|(?<!普)[同通见])")
+_MENTION = re.compile(
+    "(?:^|[。；，：])[^。；，：]{0,3}?(?:[亦也又本写省今原]作|[俗故世又]称|参见|(?<!普)[同通见])"
+)
 _NEXT_MENTION = re.compile("[、或][^。；]+")
 _SENTENCE_OPENING = re.compile("比喻|形容|[原后现泛多也]?指")
 

@@ -89,13 +89,21 @@ def _pinyin_matches(query: str) -> list[Q]:
         return []
     plain = letters.replace("v", "u")
     # The plain comparison comes first, and spares most rows the regular expression.
-    toneless = Q(search_letters__contains=plain) & Q(search_syllables__regex=_syllables(typed, tones=False))
-    toned = Q(search_letters__contains=plain) & Q(search_syllables__regex=_syllables(typed, tones=True))
+    toneless, toned, whole = (
+        Q(search_letters__contains=plain) & Q(search_syllables__regex=pattern)
+        for pattern in (
+            _syllables(typed, tones=False),
+            _syllables(typed, tones=True),
+            # `ma` may be the start of `mao`, but 马 comes first.
+            _syllables(typed, tones=True) + "((?<=[1-5])|[1-5])",
+        )
+    )
     initials = {letters, re.sub("(?<=[zcs])h", "", letters)}
     # A wrong tone lowers an idiom's place but does not hide it.
     return [
         Q(search_letters=plain) & toned,
         (Q(search_letters=plain) & toneless) | Q(search_initials__in=initials),
+        whole,
         toned,
         toneless | _any(Q(search_initials__startswith=form) for form in initials),
     ]

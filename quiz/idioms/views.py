@@ -27,7 +27,7 @@ def index(request: Request) -> HttpResponse:
 @require_safe
 @vary_on_headers("HX-Request", "HX-Target")
 def entry(request: Request, text: str) -> HttpResponse:
-    idiom = None if "\0" in text or len(text) > MAX_QUERY_LENGTH else find_entry(text)
+    idiom = find_entry(text)
     if idiom is None:
         context = _search_context(request, SearchForm({"q": text[:MAX_QUERY_LENGTH]}))
         return render(request, "idioms/search.html", context | {"unknown": True}, status=404)
@@ -58,7 +58,9 @@ def stories(request: Request, kind: str) -> HttpResponse:
     if kind not in OriginKind.values:
         raise Http404
     page = _page(request, idioms_with_stories(kind))
-    return render(request, "idioms/stories.html", {"kinds": OriginKind, "current": OriginKind(kind), "page": page})
+    return render(
+        request, "idioms/stories.html", {"kinds": OriginKind, "current": OriginKind(kind), "page": page}
+    )
 
 
 def _search_context(request: Request, form: SearchForm) -> dict[str, Any]:
@@ -68,7 +70,12 @@ def _search_context(request: Request, form: SearchForm) -> dict[str, Any]:
     matches = search(form.cleaned_data["q"])
     found = matches.by_meaning if form.cleaned_data["meaning"] else matches.by_spelling + matches.by_meaning
     page = _page(request, list(dict.fromkeys(found or matches.near)))
-    return context | {"query": form.cleaned_data["q"], "matches": matches, "page": page, "idioms": in_order(page)}
+    return context | {
+        "query": form.cleaned_data["q"],
+        "matches": matches,
+        "page": page,
+        "idioms": in_order(page),
+    }
 
 
 def _page(request: Request, items: QuerySet[Idiom] | Sequence[int]) -> Page:

@@ -1,8 +1,12 @@
 // The dictionary: searching as one types, and saying an idiom aloud.
 (() => {
+  let pause;
   function announceTyping(event) {
+    const form = event.target.closest("form.search");
+    if (!form) return;
+    clearTimeout(pause);
     // Half-typed text in an input method is not yet what the user means.
-    if (!event.isComposing) event.target.closest("form.search")?.dispatchEvent(new Event("typed"));
+    if (!event.isComposing) pause = setTimeout(() => form.dispatchEvent(new Event("typed")), 200);
   }
   document.addEventListener("input", announceTyping);
   document.addEventListener("compositionend", announceTyping);

@@ -4,30 +4,29 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('idioms', '0001_initial'),
+        ("idioms", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='idiom',
-            name='search_characters',
-            field=models.TextField(default='', editable=False),
+            model_name="idiom",
+            name="search_characters",
+            field=models.TextField(default="", editable=False),
         ),
         migrations.AddField(
-            model_name='idiom',
-            name='search_initials',
-            field=models.TextField(default='', editable=False),
+            model_name="idiom",
+            name="search_initials",
+            field=models.TextField(default="", editable=False),
         ),
         migrations.AddField(
-            model_name='idiom',
-            name='search_letters',
-            field=models.TextField(default='', editable=False),
+            model_name="idiom",
+            name="search_letters",
+            field=models.TextField(default="", editable=False),
         ),
         migrations.AddField(
-            model_name='idiom',
-            name='search_syllables',
-            field=models.TextField(default='', editable=False),
+            model_name="idiom",
+            name="search_syllables",
+            field=models.TextField(default="", editable=False),
         ),
     ]

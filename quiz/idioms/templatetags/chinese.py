@@ -3,7 +3,12 @@ import re
 from django import template
 from django.utils.html import format_html, format_html_join
 
-from quiz.idioms.display import in_reader_script, reader_wants_english, reader_wants_pinyin, reader_wants_traditional
+from quiz.idioms.display import (
+    in_reader_script,
+    reader_wants_english,
+    reader_wants_pinyin,
+    reader_wants_traditional,
+)
 from quiz.idioms.models import Idiom
 
 register = template.Library()
