@@ -3,11 +3,13 @@
 from datetime import datetime
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from quiz.accounts.models import User
 from quiz.classes.models import Assignment, Attempt, Item, Response
 from quiz.classes.notebook import note_response
 from quiz.classes.shuffling import new_layout
+from quiz.prepared import prepared
 from quiz.problems.keys import Choice, is_correct
 
 
@@ -57,7 +59,12 @@ def answered_positions(attempt: Attempt) -> list[bool]:
 
 def unnoted_attempts(pupil: User) -> list[Attempt]:
     """Few or none: running exams, and results that have yet to reach the notebook."""
-    return list(pupil.attempts.filter(is_noted=False).select_related("assignment"))
+    return _unnoted_attempts(pupil.pk)
+
+
+@prepared
+def _unnoted_attempts(pupil_id: int) -> QuerySet[Attempt]:
+    return Attempt.objects.filter(pupil=pupil_id, is_noted=False).select_related("assignment")
 
 
 def running_exam(attempts: list[Attempt], now: datetime) -> Assignment | None:

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
@@ -11,6 +10,8 @@ from quiz.classes.limits import MAX_NAME_LENGTH
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 _CHINESE_NAME = re.compile(rf"[{_HAN}·]+(?:\([^()]*\)|[A-Za-z])?")
 _NUMBER = re.compile(r"(?<![^\s,、;])\(?\d+(?:[.、):]|号|\b|(?=[^\W\d]))")
+# Punctuation, a pupil's number or a phone number, or a WeChat mention.
+_BETWEEN_NAMES = re.compile(r"[,、;/|]|\d{3,}| @")
 _NAME_HEADING = re.compile(r"(?:学生|學生|中文)?(?:姓名|名字)|(?:pupil|student)|(?:full|pupil|student)?name")
 _PART_HEADING = re.compile(r"(?:first|last|given|family|sur)name|姓|名")
 _NOT_A_NAME = re.compile(
@@ -104,9 +105,9 @@ def _read_bare_table(rows: list[list[str]]) -> Roster:
     for column in zip_longest(*rows, fillvalue=""):
         cells = [_unpadded(_NUMBER.sub("", cell, count=1).strip()) for cell in column if cell]
         names = [cell for cell in cells if _is_name(cell)]
-        # A class or a remark repeats itself, where names hardly do.
-        repeats = bool(roster.names) and len(names) > 1 and 2 * max(Counter(names).values()) > len(names) + 1
-        is_names = 2 * len(names) > len(cells) and not repeats
+        # Beside the first names, a column of remarks has gaps or repeats itself.
+        is_remarks = bool(roster.names) and 4 * len(set(names)) < 3 * max(len(names), len(rows) - 1)
+        is_names = 2 * len(names) > len(cells) and not is_remarks
         for cell in cells if is_names else dict.fromkeys(cells):
             (roster.take if is_names else roster.leave)(cell)
     return roster
@@ -134,10 +135,10 @@ def _read_lines(lines: list[str]) -> Roster:
 
 def _read_line(line: str, roster: Roster, one_name: bool) -> None:
     label, colon, rest = line.partition(":")
-    if colon and rest and not label.isdigit():
+    if colon and rest and not _NUMBER.match(label):
         roster.leave(label)
         line = rest
-    pieces = [piece.strip(" .-*•·@。") for piece in re.split("[,、;/|]", _NUMBER.sub(",", line))]
+    pieces = [piece.strip(" .:-*•·@。") for piece in _BETWEEN_NAMES.split(_NUMBER.sub(",", line))]
     found = [name for piece in pieces if piece for name in _split_at_spaces(piece)]
     for index, text in enumerate(found):
         (roster.leave if one_name and index else roster.take)(text)

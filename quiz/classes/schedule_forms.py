@@ -82,10 +82,10 @@ class ScheduleForm(forms.Form):
         if data["deadline"] is None:
             if self.is_exam():
                 self.add_error("deadline", _("An exam needs a deadline."))
-        elif data["deadline"] <= data["opens_at"]:
-            self.add_error("deadline", _("The deadline must come after the opening."))
         elif data["deadline"] <= self.now and self._is_changed("deadline"):
             self.add_error("deadline", _("This time has passed. Check the date and the time zone."))
+        elif data["deadline"] <= data["opens_at"]:
+            self.add_error("deadline", _("The deadline must come after the opening."))
         return data
 
     def _is_changed(self, name: str) -> bool:

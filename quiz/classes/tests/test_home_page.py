@@ -27,9 +27,7 @@ def test_a_class_needs_a_name_and_classes_are_limited(teacher, classroom, monkey
 
 def test_an_account_that_a_teacher_issued_starts_no_class(issue):
     client = Client()
-    client.force_login(
-        User.objects.get(username=issue("张伟")[0].username), "django.contrib.auth.backends.ModelBackend"
-    )
+    client.force_login(User.objects.get(username=issue("张伟")[0].username))
     assert url("new") not in client.get(url("home")).text
     assert client.post(url("new"), {"name": "我的班"}).status_code == 403
 

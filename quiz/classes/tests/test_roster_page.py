@@ -30,7 +30,7 @@ def test_more_namesakes_than_two_digits_can_tell_apart_get_usernames(issue):
 
 
 @pytest.mark.django_db(transaction=True)
-def test_no_password_ismake_password_inside_a_transaction(issue, teacher, classroom, monkeypatch):
+def test_no_password_is_hashed_inside_a_transaction(issue, teacher, classroom, monkeypatch):
     inside, hashed = [], logins.make_password
     monkeypatch.setattr(
         logins, "make_password", lambda p: inside.append(connection.in_atomic_block) or hashed(p)
