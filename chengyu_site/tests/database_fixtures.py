@@ -64,7 +64,7 @@ def client_for(db):
     def make(username, **fields):
         client = Client()
         client.user = User.objects.create_user(username, password=PASSWORD, **fields)
-        client.force_login(client.user, "django.contrib.auth.backends.ModelBackend")
+        client.force_login(client.user)
         return client
 
     return make

@@ -31,7 +31,7 @@ def current_user(request: HttpRequest) -> User | None:
 
 
 def log_in(request: HttpRequest, user: User) -> None:
-    login(request, user, backend="django.contrib.auth.backends.ModelBackend")
+    login(request, user, backend="quiz.accounts.sessions.Backend")
 
 
 def user_or_new_guest(request: HttpRequest) -> User:

@@ -9,6 +9,7 @@ from fsrs import Card, Rating, Scheduler
 from quiz.accounts.models import User
 from quiz.idioms.queries import entries_for
 from quiz.practice.models import Memory
+from quiz.prepared import prepared
 from quiz.problems.keys import Choice, Key, is_accepted
 from quiz.problems.models import chosen_idioms
 from recommender.problems import Coherence
@@ -36,7 +37,7 @@ def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetim
     """Update the learner's record with each idiom that the question tested. `now` is in UTC."""
     outcomes = _outcomes(shape, key, choice)
     entries = entries_for(outcomes)
-    memories = {memory.idiom_id: memory for memory in learner.memories.filter(idiom__in=entries.values())}
+    memories = {m.idiom_id: m for m in _memories(learner.pk, [idiom.pk for idiom in entries.values()])}
     for text, idiom in entries.items():
         memory = memories.setdefault(idiom.pk, Memory(learner=learner, idiom=idiom))
         card = Card.from_dict(memory.card) if memory.card else Card(card_id=idiom.pk)
@@ -55,13 +56,18 @@ def retract(learner: User, shape: Shape, key: Key, choice: Choice) -> None:
         learner.memories.filter(idiom=idiom).update(**{count: Greatest(F(count) - 1, 0)})
 
 
+@prepared
+def _memories(learner_id: int, idiom_ids: list[int]) -> QuerySet[Memory]:
+    return Memory.objects.filter(learner=learner_id, idiom__in=idiom_ids)
+
+
 def _outcomes(shape: Shape, key: Key, choice: Choice) -> dict[str, bool]:
     """Whether each tested idiom was handled rightly."""
     if isinstance(shape, Coherence):
         assert isinstance(key, int) and isinstance(choice, int)
         keyed, chosen = shape.choices[key], shape.choices[choice]
         return {s.idiom: (i in keyed) == (i in chosen) for i, s in enumerate(shape.sentences)}
-    accepted = [[idiom] for idiom in shape.options[key]] if isinstance(key, int) else key
-    return {
-        a[0]: is_accepted(a, mine) for a, mine in zip(accepted, chosen_idioms(shape, choice), strict=True)
-    }
+    mine = chosen_idioms(shape, choice)
+    if isinstance(key, int):
+        return {idiom: idiom == put for idiom, put in zip(shape.options[key], mine, strict=True)}
+    return {accepted[0]: is_accepted(accepted, put) for accepted, put in zip(key, mine, strict=True)}

@@ -3,12 +3,15 @@
 from datetime import datetime
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 
 from quiz.accounts.models import User
 from quiz.practice.models import Answer, Mode, Round, Step
 from quiz.practice.review import remember
+from quiz.practice.scores import first_attempt_at
 from quiz.practice.selection import KINDS, choose_problems
 from quiz.practice.tallies import add_to_tallies
+from quiz.prepared import prepared
 from quiz.problems.keys import Choice, Key, is_correct
 from quiz.problems.models import Problem
 from quiz.problems.predictions import predictions_for, store_questions
@@ -64,16 +67,20 @@ def record_answer(step: Step, learner: User, choice: Choice, now: datetime) -> A
     )
     try:
         with transaction.atomic():
-            # One learner's answers take turns, so that only one of them can be a first attempt.
-            User.objects.select_for_update().values("pk").get(pk=learner.pk)
-            earlier = learner.answers.filter(problem=step.problem, is_first=True)
-            answer.is_first = step.problem is not None and not earlier.exists()
+            _lock(learner.pk)
+            answer.is_first = step.problem is not None and not first_attempt_at(learner.pk, step.problem_id)
             answer.save()
             add_to_tallies([answer])
             remember(learner, step.question.shape, step.key, choice, now)
     except IntegrityError:
         return Answer.objects.get(step=step)
     return answer
+
+
+@prepared
+def _lock(learner_id: int) -> QuerySet[User, int]:
+    """One learner's answers take turns, so that only one of them can be a first attempt."""
+    return User.objects.select_for_update().filter(pk=learner_id).values_list("pk", flat=True)
 
 
 def _mode_for(problem: Problem, wanted: Mode) -> Mode:

@@ -9,6 +9,7 @@ from django.db.models import Count, Q, QuerySet, Sum
 
 from quiz.accounts.models import User
 from quiz.practice.models import Answer, Tally
+from quiz.prepared import first, prepared
 
 # With fewer answers a share says little, and could expose one classmate's answer.
 ENOUGH_OTHERS = 5
@@ -39,6 +40,12 @@ def first_attempts(learner: User) -> QuerySet[Answer]:
     return learner.answers.filter(is_first=True)
 
 
+@prepared
+def first_attempt_at(learner_id: int, problem_id: int | None) -> QuerySet[Answer]:
+    """One answer or none."""
+    return Answer.objects.filter(learner=learner_id, problem=problem_id, is_first=True)
+
+
 def scores_by(answers: QuerySet[Answer], field: str) -> dict[Any, Score]:
     rows = answers.values_list(field).annotate(
         n=Count("pk"),
@@ -57,12 +64,18 @@ def everyone_by_mode(among: QuerySet[Answer] | None = None) -> dict[Any, Score]:
 
 def other_learners(answer: Answer) -> Score | None:
     """How the others did on this question, once there are enough of them."""
-    tally = Tally.objects.filter(pk=answer.question_id, answers__gte=ENOUGH_OTHERS).first()
+    tally = first(_large_tally(answer.question_id))
     if tally is None:
         return None
-    mine = score_of(first_attempts(answer.learner).filter(problem=answer.problem_id, question=tally.pk))
+    firsts = [answer] if answer.is_first else first_attempt_at(answer.learner_id, answer.problem_id)
+    mine = score_of(each for each in firsts if each.question_id == tally.pk)
     others = Score(tally.answers - mine.answers, tally.correct - mine.correct)
     return others if others.answers >= ENOUGH_OTHERS else None
+
+
+@prepared
+def _large_tally(digest: str) -> QuerySet[Tally]:
+    return Tally.objects.filter(pk=digest, answers__gte=ENOUGH_OTHERS)
 
 
 def leader(answers: QuerySet[Answer]) -> str:

@@ -2,21 +2,26 @@
 
 from collections.abc import Iterable
 
-from django.db.models import F
+from django.db import connection
 
-from quiz.practice.models import Answer, Tally
+from quiz.practice.models import Answer
+
+# In SQL, because Django's upsert can overwrite a column but not add to it.
+_ADD = """
+    INSERT INTO practice_tally (question_id, mode, answers, correct, system_correct)
+    VALUES (%s, %s, %s, %s, %s)
+    ON CONFLICT (question_id) DO UPDATE SET
+        answers = practice_tally.answers + excluded.answers,
+        correct = practice_tally.correct + excluded.correct,
+        system_correct = practice_tally.system_correct + excluded.system_correct
+"""
 
 
 def add_to_tallies(answers: Iterable[Answer], sign: int = 1) -> None:
-    for answer in answers:
-        if answer.is_first:
-            empty = Tally(question_id=answer.question_id, mode=answer.mode)
-            Tally.objects.bulk_create([empty], ignore_conflicts=True)
-            Tally.objects.filter(pk=answer.question_id).update(
-                answers=F("answers") + sign,
-                correct=F("correct") + sign * answer.correct,
-                system_correct=F("system_correct") + sign * answer.system_correct,
-            )
+    # In one order, so that two transactions never wait for each other's rows.
+    for a in sorted((answer for answer in answers if answer.is_first), key=lambda a: a.question_id):
+        with connection.cursor() as cursor:
+            cursor.execute(_ADD, [a.question_id, a.mode, sign, sign * a.correct, sign * a.system_correct])
 
 
 def remove_from_tallies(answers: Iterable[Answer]) -> None:

@@ -3,7 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
+from django.db.models import QuerySet
+
 from quiz.idioms.queries import entries_for
+from quiz.prepared import prepared
 from quiz.problems import system
 from quiz.problems.models import Prediction, Question
 from recommender import interface
@@ -19,7 +22,7 @@ def store_questions(shapes: Iterable[Shape]) -> list[Question]:
 
 def stored_predictions(questions: Iterable[Question]) -> dict[str, Prediction]:
     """The present model's predictions by question digest, as far as it has made them."""
-    stored = Prediction.objects.filter(question__in=list(questions), model_version=system.version())
+    stored = _predictions([question.digest for question in questions], system.version())
     return {prediction.question_id: prediction for prediction in stored}
 
 
@@ -49,8 +52,13 @@ def _predict(questions: Sequence[Question]) -> dict[str, Prediction]:
     made = [_record(question, model.version, r) for question, r in zip(questions, results, strict=True)]
     # If another request stored a prediction first, that one counts.
     Prediction.objects.bulk_create(made, ignore_conflicts=True)
-    stored = Prediction.objects.filter(question__in=questions, model_version=model.version)
+    stored = _predictions([question.digest for question in questions], model.version)
     return {prediction.question_id: prediction for prediction in stored}
+
+
+@prepared
+def _predictions(digests: list[str], version: str) -> QuerySet[Prediction]:
+    return Prediction.objects.filter(question__in=digests, model_version=version)
 
 
 def _record(question: Question, version: str, result: interface.Prediction) -> Prediction:

@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 
 from django import template
 from django.utils.html import format_html, format_html_join
@@ -25,9 +26,13 @@ def hanzi(text: object) -> str:
 @register.filter
 def ruby(idiom: Idiom | str) -> str:
     """An idiom in the reader's script, with its pinyin above it if it has any and the reader wants it."""
-    text = hanzi(idiom)
-    syllables = re.findall(r"[^\s,，、]+", idiom.pinyin) if isinstance(idiom, Idiom) else []
-    if not reader_wants_pinyin() or len(syllables) != sum(map(str.isalpha, text)):
+    return _ruby(hanzi(idiom), idiom.pinyin if isinstance(idiom, Idiom) and reader_wants_pinyin() else "")
+
+
+@lru_cache(maxsize=8192)
+def _ruby(text: str, pinyin: str) -> str:
+    syllables = re.findall(r"[^\s,，、]+", pinyin)
+    if not syllables or len(syllables) != sum(map(str.isalpha, text)):
         return format_html('<span lang="zh">{}</span>', text)
     readings = iter(syllables)
     pairs = ((character, next(readings) if character.isalpha() else "") for character in text)

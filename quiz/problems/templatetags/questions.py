@@ -1,12 +1,16 @@
+from collections.abc import Iterable
+from html import escape
 from typing import Any
 
 from django import template
+from django.utils.safestring import mark_safe
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
 from quiz.problems.asking import CIRCLED, MAX_TYPED_LENGTH, choice_text, letter, option_text, prompt
 from quiz.problems.keys import Choice, Key
 from quiz.problems.models import chosen_idioms
-from quiz.problems.segments import segments
+from quiz.problems.segments import Segment, segments
 from recommender.problems import Cloze
 from recommender.problems import Problem as Shape
 
@@ -31,6 +35,24 @@ def ask(shape: Shape, chosen: Choice | None = None) -> dict[str, Any]:
         else:
             options = [option | {"segments": s} for option, s in zip(options, sentences, strict=True)]
     return context | {"options": options}
+
+
+@register.simple_tag
+def marked_up(pieces: Iterable[Segment], numbered: bool) -> str:
+    """Not a template, because a feedback page has a hundred pieces and they took a tenth of its time."""
+    return mark_safe("".join(_marked_up(piece, numbered) for piece in pieces or ()))
+
+
+def _marked_up(piece: Segment, numbered: bool) -> str:
+    text = escape(piece.text)
+    if piece.blank and text:
+        return f'<span class="blank filled">{text}</span>'
+    if piece.blank:
+        name = f'<span class="hidden-visually">{escape(_("blank"))}</span>'
+        return f'<span class="blank">{name}{piece.blank if numbered else ""}</span>'
+    if piece.is_idiom:
+        return f'<em class="tested">{text}</em>'
+    return f'<mark class="heat-{piece.heat}">{text}</mark>' if piece.heat else text
 
 
 @register.filter
