@@ -1,0 +1,115 @@
+"""What holds for every route, a new one too."""
+
+import re
+import uuid
+from urllib.parse import urlsplit
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, resolve
+from django.utils import timezone
+
+from quiz.classes.assigning import set_assignment
+from quiz.classes.members import add_members
+from quiz.classes.models import Assignment
+from quiz.practice.tests.playing import answer, start, steps
+from quiz.problems.models import Problem
+from quiz.problems.sets.changes import create_set
+
+MARKUP = "<script>alert(1)</script>"
+ODD_VALUES = ["a\0b", "9" * 30, "-1", "²", "长" * 300, MARKUP, ""]
+LINK = re.compile(r'(?:href|action|hx-get|hx-post)="(/[^"?#]*)')
+NAME = re.compile(r'<(?:input|select|textarea|button)[^>]* name="([\w-]+)"')
+
+
+def routes(patterns=None, prefix=""):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route)
+        elif "(" not in route:
+            yield f"/{route}"
+
+
+def filled(route, value):
+    return re.sub("<[^>]+>", str(value), route)
+
+
+@pytest.fixture
+def head(client_for):
+    return client_for("head", is_superuser=True, is_staff=True)
+
+
+@pytest.fixture
+def pages(bank, head, client_for):
+    """(client, path, text) of each kind of page that links lead to, where every name is markup."""
+    round_ = start(head)
+    answer(head, steps(round_)[0], right=False)
+    head.post(f"{steps(round_)[0].get_absolute_url()}report/", {"reason": "other", "comment": MARKUP})
+    content = {"text": f"{MARKUP}真是____。", "options": ["画蛇添足", "<b>守株</b>"]}
+    problems = [Problem(content=content, key=0, explanation=MARKUP) for _ in range(2)]
+    problem_set = create_set(head.user, MARKUP, problems)
+    classroom, pupil = head.user.classrooms.create(name=MARKUP), client_for("pupil")
+    add_members(classroom, [(pupil.user, MARKUP)])
+    details = {"title": MARKUP, "time_zone": "UTC", "opens_at": timezone.now(), "form_token": uuid.uuid4()}
+    assignment = set_assignment(Assignment(classroom=classroom, problem_set=problem_set, **details), problems)
+    first = pupil.post(f"{assignment.get_absolute_url()}start/").url
+    review = pupil.post(first, {"choice": 1}).url
+    preview = head.post(
+        "/sets/import/", {"text": f"1. {MARKUP}真是____。\nA. 画蛇添足 B. 守株待兔\n答案：A"}
+    ).url
+    starts = ["/", "/sets/", preview, *(step.get_absolute_url() for step in steps(round_)[:2])]
+    return [*crawl(head, starts), *crawl(pupil, [review])]
+
+
+def crawl(client, waiting):
+    seen = set()
+    while waiting:
+        path = waiting.pop()
+        if path.startswith(("/static/", "/admin/")):
+            continue
+        response = client.get(path)
+        kind = (resolve(path).view_name, response.templates[0].name if response.templates else "")
+        if kind not in seen:
+            seen.add(kind)
+            text = response.text if "html" in response["Content-Type"] else ""
+            yield client, path, text
+            known = {name for name, _ in seen} - {"practice:step"}
+            links = {*LINK.findall(text), urlsplit(response.get("Location", "/")).path}
+            waiting += [x for x in sorted(links) if "/static/" not in x and resolve(x).view_name not in known]
+
+
+def test_markup_stays_text_on_every_page(pages):
+    assert sum("&lt;script&gt;" in text for _, _, text in pages) > 15
+    assert [path for _, path, text in pages if "<script>alert" in text or "<b>守株" in text] == []
+
+
+def test_no_odd_field_is_a_server_error(pages):
+    names = {name for _, _, text in pages for name in NAME.findall(text)} | {"page", "next"}
+    assert len(pages) > 50 and len(names) > 30
+    for client, path, text in pages:
+        # A page that only takes a form does not show its fields.
+        fields = {*NAME.findall(text), "page", "next"} if "<main" in text else names
+        for value in ODD_VALUES:
+            for method in ("get", "post"):
+                with transaction.atomic():
+                    client.force_login(client.user)
+                    response = getattr(client, method)(path, dict.fromkeys(fields, value))
+                    transaction.set_rollback(True)
+                assert response.status_code < 500, (path, value)
+                assert response.streaming or b"<script>alert" not in response.content, (path, value)
+
+
+def test_no_odd_address_is_a_server_error(head):
+    for route in routes():
+        for value in ("%00", "9" * 30, 2**63 - 1, 0) if "<" in route else ():
+            assert head.get(filled(route, value)).status_code < 500, (route, value)
+
+
+def test_every_form_needs_its_token(head):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(head.user)
+    paths = [filled(route, 1) for route in routes()]
+    assert len(paths) > 100
+    assert [path for path in paths if client.post(path).status_code != 403] == []
