@@ -10,14 +10,14 @@ from pathlib import Path
 import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save
-from torch import Tensor, nn
+from torch import Tensor
 
 from recommender.interface import ModelUnavailable
 from recommender.manifest import Manifest, checksum
 from recommender.networks.base import Network
 from recommender.networks.bert import Bert
 from recommender.networks.bilstm import BiLstm
-from recommender.networks.int8 import Int8Linear
+from recommender.networks.int8 import Dense, Int8Linear
 from recommender.networks.pretrained import REMEDY, find_encoder
 
 NETWORK_FILE = "network.safetensors"
@@ -74,11 +74,12 @@ def _restore_encoder(network: Bert, tensors: dict[str, Tensor], changes_path: Pa
         raise ModelUnavailable(f"The encoder in {pretrained.folder} is not the one that was tuned. {REMEDY}")
     changes = load_file(changes_path)
     for name, module in list(network.encoder.layers.named_modules(prefix="layers")):
-        if isinstance(module, nn.Linear):
+        if isinstance(module, Dense):
             change = from_4_bits(changes[f"{name}.weight"], changes[f"{name}.weight.steps"])
             weight = pretrained.tensor(f"{name}.weight").add_(change.view(module.weight.shape))
             if int8:
-                network.encoder.set_submodule(name, Int8Linear(weight, tensors.pop(f"encoder.{name}.bias")))
+                rest = (tensors.pop(f"encoder.{name}.{part}") for part in ("bias", "centre", "spread"))
+                network.encoder.set_submodule(name, Int8Linear(weight, *rest))
             else:
                 tensors[f"encoder.{name}.weight"] = weight
 

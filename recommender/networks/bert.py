@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from recommender.networks.base import MAX_DEFINITION_LENGTH, Context, Entry, Network, padded
 from recommender.networks.pretrained import Pretrained
-from recommender.networks.transformer import Transformer, pack
+from recommender.networks.transformer import Rows, Transformer, pack
 from recommender.problems import BLANK
 from recommender.slots import Slot
 
@@ -64,27 +64,22 @@ class Bert(Network):
         return {"idioms": self.idioms, "trained": self.trained, "width": self.usage.shape[1]}
 
     def read(self, slots: Sequence[Slot]) -> Context:
-        return self.read_with_states(slots)[0]
+        return self.read_and_probe(slots, np.zeros((len(slots), 0)))[0]
 
-    def read_with_states(self, slots: Sequence[Slot]) -> tuple[Context, Tensor]:
-        """Also the state (B, T, hidden) of each character of the slots' texts."""
-        flat, starts = self.encode([Marked(slot.left, BLANK, slot.right) for slot in slots])
+    def read_and_probe(self, slots: Sequence[Slot], probes: np.ndarray) -> tuple[Context, Tensor]:
+        """Also the final states (B, P, hidden) of the characters at `probes` (B, P) in the slots' texts."""
+        states, asked = self.encode([Marked(slot.left, BLANK, slot.right) for slot in slots], probes)
         offsets = padded([[i if c.isalnum() else -1 for i, c in enumerate(s.filled())] for s in slots], -1)
-        lengths = np.array([len(slot.filled()) for slot in slots])
-        # Padding points at tokens spread evenly: the gradient of one much repeated index is slow.
-        places = (starts[:, None] + 1 + np.arange(lengths.max())) % len(flat)
-        states = flat[self.tensor(places)]
-        blank_starts = starts + 1 + [len(slot.left) for slot in slots]
-        blank = flat[self.tensor(blank_starts[:, None] + np.arange(LETTERS))]  # (B, 4, hidden)
-        context = self.context(states, blank.mean(1), self.tensor(offsets))
+        blank = asked[:, 1 : 1 + LETTERS]
+        context = self.context(states[:, 1:-1], blank.mean(1), self.tensor(offsets))
         context.letters = self.encoder.speller(blank)
-        return context, states
+        return context, asked[:, 1 + LETTERS :]
 
     def define(self, entries: Sequence[Entry]) -> Tensor:
         texts = [
             Marked("", idiom, beside=definition[:MAX_DEFINITION_LENGTH]) for idiom, definition in entries
         ]
-        return self.meaning(self._stretch_states(texts)[1])
+        return self.meaning(self.encode(texts)[1][:, 1:].mean(1))
 
     def verdicts(self, uses: Sequence[tuple[Slot, Entry]]) -> Tensor:
         """For each idiom set in its slot, the log-odds (B,) that it is used correctly."""
@@ -92,7 +87,8 @@ class Bert(Network):
             Marked(slot.left, idiom, slot.right, definition[:MAX_DEFINITION_LENGTH])
             for slot, (idiom, definition) in uses
         ]
-        return self.verdict(torch.cat(self._stretch_states(texts), dim=-1))[:, 0].float()
+        _, asked = self.encode(texts)
+        return self.verdict(torch.cat([asked[:, 0], asked[:, 1:].mean(1)], dim=-1))[:, 0].float()
 
     def spell(self, idioms: Sequence[str]) -> Tensor:
         """Four characters (C, 4) for each idiom: of a longer or shorter one, the first and last two."""
@@ -102,8 +98,8 @@ class Bert(Network):
     def character_logits(self, states: Tensor) -> Tensor:
         return nn.functional.linear(states, self.encoder.characters.weight, self.letter_bias)
 
-    def encode(self, texts: Sequence[Marked]) -> tuple[Tensor, np.ndarray]:
-        """Every token's state (N, hidden), and the index of each text's [CLS] among them."""
+    def encode(self, texts: Sequence[Marked], probes: np.ndarray | None = None) -> tuple[Tensor, Tensor]:
+        """Every state, and the final ones of [CLS], four characters of the stretch, and the probes."""
         first, separator = self.characters.known["[CLS]"], self.characters.known["[SEP]"]
         lookup = self.characters.__getitem__
         sequences = [
@@ -123,7 +119,13 @@ class Bert(Network):
         owners[places] = np.repeat(np.arange(1, len(texts) + 1), lengths)
         for start, text in zip(starts + 1, texts, strict=True):
             marks[start + len(text.before) : start + len(text.before) + len(text.stretch)] = 1
-        return self.encoder(*self.tensor(grid).view(4, rows, row_length)).flatten(0, 1), starts
+        spread = [[len(t.before) + i * len(t.stretch) // LETTERS for i in range(LETTERS)] for t in texts]
+        return self.encoder(
+            Rows(*self.tensor(grid).view(4, rows, row_length)),
+            self.tensor((starts[:, None] + np.arange(max(lengths))) % len(ids)),
+            self.tensor(np.pad(np.array(spread) + 1, ((0, 0), (1, 0)))),
+            self.tensor(np.zeros((len(texts), 0)) if probes is None else probes + 1),
+        )
 
     def _row_length(self, lengths: list[int]) -> int:
         if self.usage.is_cuda:
@@ -131,9 +133,3 @@ class Bert(Network):
         # On a CPU every padding token costs as much as a real one, so find the tightest fit.
         choices = range(max(lengths), min(sum(lengths), max(lengths) + 96) + 1)
         return min(choices, key=lambda length: pack(lengths, length)[1] * length * (1 + length / 2000))
-
-    def _stretch_states(self, texts: Sequence[Marked]) -> tuple[Tensor, Tensor]:
-        """Each text's [CLS] state, and the mean state of four characters spread over its stretch."""
-        flat, starts = self.encode(texts)
-        spread = [[len(t.before) + i * len(t.stretch) // LETTERS for i in range(LETTERS)] for t in texts]
-        return flat[self.tensor(starts)], flat[self.tensor(starts[:, None] + 1 + spread)].mean(1)

@@ -1,6 +1,8 @@
 """A linear layer in 8-bit integers, for x86 processors."""
 
-import platform
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 import torch
 from torch import Tensor, nn
@@ -10,25 +12,55 @@ WEIGHT_LEVELS = 63
 
 
 def int8_is_supported() -> bool:
-    return platform.machine().lower() in ("x86_64", "amd64") and torch.backends.mkldnn.is_available()
+    return torch.backends.quantized.engine in ("x86", "fbgemm")
+
+
+class Dense(nn.Linear):
+    """A linear layer that keeps the centre and spread of each of its inputs, for `Int8Linear`."""
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs)
+        self.register_buffer("centre", torch.zeros(inputs, device="cpu"))
+        self.register_buffer("spread", torch.ones(inputs, device="cpu"))
+
+
+@contextmanager
+def measuring_inputs(network: nn.Module) -> Iterator[None]:
+    def measure(layer: nn.Module, arguments: tuple[Tensor]) -> None:
+        x = arguments[0].flatten(0, -2).float()
+        layer.centre = x.mean(0)
+        layer.spread = (x - layer.centre).abs().amax(0).clamp(min=1e-2)
+
+    with ExitStack() as hooks:
+        for layer in network.modules():
+            if isinstance(layer, Dense):
+                hooks.enter_context(layer.register_forward_pre_hook(measure))
+        yield
 
 
 class Int8Linear(nn.Module):
     """Each token is scaled by its own range, so a text's result does not depend on its neighbours."""
 
-    def __init__(self, weight: Tensor, bias: Tensor) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor, centre: Tensor, spread: Tensor) -> None:
         super().__init__()
-        self.bias = bias
-        self.scales = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LEVELS
-        levels = (weight / self.scales[:, None]).round_().to(torch.int8)
-        self.packed = torch.ops.onednn.qlinear_prepack(levels, None)
-        self.zero_points = torch.zeros(len(weight), dtype=torch.long)
+        # A few of BERT's inputs are huge and would take all the levels: the weights bear half of their size.
+        size = (spread / weight.square().mean(0).sqrt()).sqrt()
+        self.gain, self.shift, self.bias = 1 / size, -centre / size, bias + weight @ centre
+        weight = weight * size
+        scales = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LEVELS
+        # Deprecated, but on a short sentence FBGEMM takes two thirds of the time of oneDNN's kernel.
+        with warnings.catch_warnings(action="ignore", category=UserWarning):
+            levels = torch.quantize_per_channel(
+                weight, scales, torch.zeros_like(scales).long(), 0, torch.qint8
+            )
+        self.packed = torch.ops.quantized.linear_prepack(levels, None)
 
     def forward(self, x: Tensor) -> Tensor:
-        step = x.abs().amax(-1, keepdim=True).clamp_(min=1e-8).div_(127)
-        levels = (x / step).add_(128.5).to(torch.uint8)
-        product = torch.ops.onednn.qlinear_pointwise(
-            levels, 1.0, 128, self.packed, self.scales, self.zero_points, None, 1.0, 0, torch.float32,
-            "none", [], "",
-        )  # fmt: skip
+        x = torch.addcmul(self.shift, x, self.gain)
+        step = torch.maximum(x.amax(-1, keepdim=True), -x.amin(-1, keepdim=True)).clamp_(min=1e-8).div_(127)
+        multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
+        product = multiply(x.div_(step), 1.0, 128, self.packed)
         return torch.addcmul(self.bias, product, step, out=product)

@@ -29,7 +29,8 @@ _MODULES = {
     "speller.2": ["cls.predictions.transform.LayerNorm"],
 }
 _LAYER_MODULES = {
-    "query_key_value": ["attention.self.query", "attention.self.key", "attention.self.value"],
+    "query": ["attention.self.query"],
+    "key_value": ["attention.self.key", "attention.self.value"],
     "mix": ["attention.output.dense"],
     "mix_norm": ["attention.output.LayerNorm"],
     "expand": ["intermediate.dense"],

@@ -1,17 +1,30 @@
-"""BERT's encoder over packed rows.
+"""BERT's encoder, arranged to do less work.
 
-Written out rather than taken from transformers so that short texts can share a row without padding,
-each layer can turn to int8 as it is read, and the server is spared that library's start-up time and memory.
-A test holds it equal to transformers' own.
+Short texts share a row instead of being padded, and the top layers update only the few tokens that
+are asked about. transformers' own class allows neither; a test holds the two equal where they coincide.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from torch import Tensor, nn
 
+from recommender.networks.int8 import Dense
+
 DROPOUT = 0.1
+# The share of the layers, from the top, that update only the tokens in focus.
+FOCUSED_SHARE = 1 / 3
+
+
+class Rows(NamedTuple):
+    """Texts packed in rows; each field is (rows, length). A token sees only those with its owner."""
+
+    ids: Tensor
+    marks: Tensor
+    positions: Tensor
+    owners: Tensor
 
 
 class Layer(nn.Module):
@@ -19,17 +32,19 @@ class Layer(nn.Module):
         super().__init__()
         hidden, inner = config["hidden_size"], config["intermediate_size"]
         self.heads = config["num_attention_heads"]
-        self.query_key_value = nn.Linear(hidden, 3 * hidden)
-        self.mix = nn.Linear(hidden, hidden)
+        self.query = Dense(hidden, hidden)
+        self.key_value = Dense(hidden, 2 * hidden)
+        self.mix = Dense(hidden, hidden)
         self.mix_norm = nn.LayerNorm(hidden, config["layer_norm_eps"])
-        self.expand = nn.Linear(hidden, inner)
-        self.shrink = nn.Linear(inner, hidden)
+        self.expand = Dense(hidden, inner)
+        self.shrink = Dense(inner, hidden)
         self.shrink_norm = nn.LayerNorm(hidden, config["layer_norm_eps"])
         self.dropout = nn.Dropout(DROPOUT)
 
-    def forward(self, x: Tensor, mask: Tensor | None) -> Tensor:  # x: (rows, length, hidden)
-        parts = self.query_key_value(x).unflatten(-1, (3, self.heads, -1)).unbind(2)
-        query, key, value = (part.transpose(1, 2) for part in parts)
+    def forward(self, x: Tensor, seen: Tensor, mask: Tensor) -> Tensor:
+        """The next states of the tokens x (B, n, hidden), which attend over `seen` (B, T, hidden)."""
+        query = self.query(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        key, value = self.key_value(seen).unflatten(-1, (2, self.heads, -1)).permute(2, 0, 3, 1, 4).unbind()
         attended = nn.functional.scaled_dot_product_attention(query, key, value, mask)
         x = self.mix_norm(x + self.dropout(self.mix(attended.transpose(1, 2).flatten(2))))
         return self.shrink_norm(x + self.dropout(self.shrink(nn.functional.gelu(self.expand(x)))))
@@ -48,13 +63,28 @@ class Transformer(nn.Module):
         # The masked-language model's head, short of its product with the character embeddings.
         self.speller = nn.Sequential(nn.Linear(hidden, hidden), nn.GELU(), nn.LayerNorm(hidden, epsilon))
 
-    def forward(self, ids: Tensor, marks: Tensor, positions: Tensor, owners: Tensor) -> Tensor:
-        """All (rows, length). A token sees only the tokens of its row that have the same owner."""
-        x = self.dropout(self.norm(self.characters(ids) + self.marks(marks) + self.positions(positions)))
-        mask = (owners[:, :, None] == owners[:, None, :])[:, None]
-        for layer in self.layers:
-            x = layer(x, mask)
-        return x
+    def forward(self, rows: Rows, places: Tensor, focus: Tensor, probes: Tensor) -> tuple[Tensor, Tensor]:
+        """The states (B, T, hidden) of each text, and the final ones of its focus and then its probes.
+
+        `places` (B, T) finds each text's tokens in the flattened rows. `focus` and `probes` are indexes
+        into the text: both are carried through the top layers, but other tokens see only the focus change.
+        """
+        x = self.characters(rows.ids) + self.marks(rows.marks) + self.positions(rows.positions)
+        x = self.dropout(self.norm(x))
+        mask = (rows.owners[:, :, None] == rows.owners[:, None, :])[:, None]
+        full_layers = len(self.layers) - round(len(self.layers) * FOCUSED_SHARE)
+        for layer in self.layers[:full_layers]:
+            x = layer(x, x, mask)
+
+        # Past its end a text is padded with whatever follows it, and that is masked.
+        states, owners = x.flatten(0, 1)[places], rows.owners.flatten()[places]
+        mask = owners == owners[:, :1]
+        indexes = torch.cat([focus, probes], dim=1)[..., None].expand(-1, -1, x.shape[-1])
+        asked, count = states.gather(1, indexes), focus.shape[1]
+        for layer in self.layers[full_layers:]:
+            asked = layer(asked, states, mask[:, None, None])
+            states = states.scatter(1, indexes[:, :count], asked[:, :count])
+        return states, asked
 
 
 def pack(lengths: Sequence[int], row_length: int) -> tuple[np.ndarray, int]:

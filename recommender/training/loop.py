@@ -14,7 +14,9 @@ from recommender.datafiles import DataError
 from recommender.networks.base import MAX_DEFINITION_LENGTH, Entry, Network
 from recommender.networks.bert import Bert
 from recommender.networks.bilstm import BiLstm
+from recommender.networks.int8 import measuring_inputs
 from recommender.networks.pretrained import find_encoder
+from recommender.slots import Slot
 from recommender.storage import save_network
 from recommender.training.batches import Sampler
 from recommender.training.corpus import Corpus
@@ -132,10 +134,10 @@ def _read_checkpoint(path: Path, identity: dict[str, object]) -> dict:
 def _new_bert(corpus: Corpus, device: torch.device) -> Bert:
     pretrained = find_encoder()
     network = Bert(pretrained, corpus.idioms, len(corpus.trained))
-    tensors = {name: pretrained.tensor(name) for name in network.encoder.state_dict()}
+    tensors = {name: pretrained.tensor(name) for name, _ in network.encoder.named_parameters()}
     # To BERT the second token type meant "second sentence"; here it points out the idiom, and starts faint.
     tensors["marks.weight"][1].lerp_(tensors["marks.weight"][0], 0.7)
-    network.encoder.load_state_dict(tensors, assign=True)
+    network.encoder.load_state_dict(tensors, strict=False, assign=True)
     return network.to(device)
 
 
@@ -181,4 +183,6 @@ def _fill_tables(network: Network, corpus: Corpus) -> None:
         batch = entries[start : start + size]
         totals.index_add_(0, network.tensor([network.rows[e.idiom] for e in batch]), network.define(batch))
     network.meanings.copy_(torch.nn.functional.normalize(totals, dim=-1))
+    with measuring_inputs(network):
+        network.read([Slot(use.left, use.right) for use in corpus.uses[:: len(corpus.uses) // 128 + 1]])
     network.frequencies.copy_(torch.tensor([corpus.counts[idiom] for idiom in network.idioms]).log1p())

@@ -18,6 +18,8 @@ from recommender.words import word_spans
 
 USAGE_DROPOUT = 0.25
 HIDDEN_SHARE = 0.06
+MOST_HIDDEN = 4
+IGNORED = -100
 # Labelled misuse is scarce, so it is kept for the end of training, when the rest has been learnt.
 JUDGED_FROM = 0.6
 FAITHFUL_FROM = 0.3
@@ -52,27 +54,28 @@ def _read_and_spell(
     network: Bert, slots: Sequence[Slot], uses: Sequence[Use], rng: random.Random
 ) -> tuple[Context, Tensor]:
     """Keep the masked-language model alive: on the idiom's characters, and on a few others, hidden too."""
-    noisy, hidden = [], []
+    noisy, probes, hidden = (
+        [],
+        np.zeros((len(slots), MOST_HIDDEN)),
+        np.full((len(slots), MOST_HIDDEN), IGNORED),
+    )
     for row, slot in enumerate(slots):
         characters = list(slot.filled())
-        for place in rng.sample(
-            range(len(characters)), int(len(characters) * HIDDEN_SHARE * 2 * rng.random())
-        ):
+        count = min(MOST_HIDDEN, int(len(characters) * HIDDEN_SHARE * 2 * rng.random()))
+        for column, place in enumerate(rng.sample(range(len(characters)), count)):
             if characters[place].isalnum():
-                hidden.append((row, place, network.characters[characters[place]]))
+                probes[row, column], hidden[row, column] = place, network.characters[characters[place]]
                 characters[place] = "_"
         text = "".join(characters)
         noisy.append(Slot(text[: len(slot.left)], text[len(slot.left) + LETTERS :]))
-    context, states = network.read_with_states(noisy)
+    context, probed = network.read_and_probe(noisy, probes)
     assert context.letters is not None
     network.usual_letters.lerp_(context.letters.detach().float().mean(0), 0.05)
     spellings = network.spell([use.idiom for use in uses])
-    loss = 0.7 * cross_entropy(network.character_logits(context.letters.flatten(0, 1)), spellings.flatten())
-    if hidden:
-        rows, places, characters_hidden = network.tensor(hidden).T
-        logits = network.character_logits(network.encoder.speller(states[rows, places]))
-        loss = loss + 0.3 * cross_entropy(logits, characters_hidden)
-    return context, loss
+    own = cross_entropy(network.character_logits(context.letters.flatten(0, 1)), spellings.flatten())
+    logits = network.character_logits(network.encoder.speller(probed.flatten(0, 1)))
+    others = cross_entropy(logits, network.tensor(hidden).flatten(), ignore_index=IGNORED, reduction="sum")
+    return context, 0.7 * own + 0.3 * others / max(1, int((hidden != IGNORED).sum()))
 
 
 def _verdict_loss(
