@@ -11,16 +11,15 @@ OTHER_GAP = "（……）"
 
 _NAME = r"(?:[①-⑳⑴-⒇甲乙丙丁A-Ja-j▲△]|\d{1,2}|[（(][\d甲乙丙丁A-J][）)])"
 _LINE = re.compile(
-    rf"[（(] *_+ *[）)]|_+ *{_NAME} *_+|(?:(?<=[^\n。；;！？：])[①-⑳] ?)?(?:_{{2,}}|(?<![A-Za-z0-9])_)(?:\n_+)?(?:[①-⑳](?=[，。、；]))?"
-    r"|—{4,}|-{4,}|[□○]{3,}|(?<=\S) *▲ *"
+    rf"[（(] *_+ *[）)]|_+ *{_NAME} *_+|—{{4,}}|-{{4,}}|[□○]{{3,}}|(?<=[^\s：:]) *▲ *"
+    r"|(?:(?<=[^\n。；;！？：])[①-⑳] ?)?(?:_{2,}|(?<![A-Za-z0-9])_)(?:\n_+)?(?:[①-⑳](?=[，。、；]))?"
 )
 _BRACKET = re.compile(
     rf"(?:(?<=[^\n。；;！？：])[①-⑳])?[（(【\[〔]\s*(?:(?<=\s){_NAME}|[①-⑳甲乙丙丁？?])?\s*[）)】\]〕]"
 )
 _CIRCLED = re.compile(r"(?<=[^\n。；;！？：\s]) *[①-⑳] *|(?<= )[①-⑳] +|[①-⑳] {2,}|(?<= )[甲乙丙丁A-D] +")
-_INSIDE = f"[{HAN}，。、；：！？,“”‘’《》①-⑩）)]"
 _SPACES = [
-    re.compile(rf"(?<={_INSIDE})(?:{gap})(?={_INSIDE})(?![①-⑩])")
+    re.compile(rf"(?<=[^\s（(【\[])(?:{gap})(?=[^\s）)】\]①-⑩])")
     for gap in (r"[ \t]{4,}| *\t[ \t]*", rf"[ \t]{{4,}}|{EDGE_GAP}", r"[ \t]{2,}", rf"[ \t]{{2,}}|{EDGE_GAP}")
 ] + [re.compile(rf"(?<=[{HAN}，、]) (?=[{HAN}，。、])")]
 _NAMES = "①②③④⑤⑥⑦⑧⑨⑩甲乙丙丁ABCDEFGHIJ"
@@ -44,21 +43,20 @@ def has_gap(text: str) -> bool:
 def mark_blanks(text: str, stem: str, expected: int | None = None) -> Blanks:
     """Write the question's blanks as BLANK. Gaps that belong to other questions become OTHER_GAP."""
     lines, brackets = list(_LINE.finditer(text)), list(_BRACKET.finditer(text))
-    brackets = [b for b in brackets if not any(x.start() < b.end() and b.start() < x.end() for x in lines)]
+    brackets = _apart_from(brackets, lines)
     drawn = sorted(lines + brackets, key=re.Match.start)
     circled = list(_CIRCLED.finditer(text))
     names_line = bool(re.search("横线|[画划]线", stem))
-    kinds = (
-        [brackets, lines] if "括号" in stem else [lines] if names_line and lines else [lines, brackets, drawn]
-    )
+    kinds = [brackets, lines] if "括号" in stem else [lines] if names_line else [lines, brackets, drawn]
     if names := _names_in(stem):
         kinds.insert(0, [gap for gap in drawn or circled if set(gap[0]) & names])
     if not lines:
-        kinds += [circled, *(list(pattern.finditer(text)) for pattern in _SPACES[: 5 if expected else 1])]
+        wide, *narrow = (list(pattern.finditer(text)) for pattern in _SPACES)
+        kinds += [_apart_from(circled, brackets), wide, brackets, *(narrow if expected else [])]
     kinds = [gaps for gaps in kinds if gaps]
     sure = [gaps for gaps in kinds if gaps[0].re is not _SPACES[-1]]
     chosen = next((gaps for gaps in kinds if len(gaps) == expected), sure[0] if sure else [])
-    others = [g for g in drawn if not any(g.start() < c.end() and c.start() < g.end() for c in chosen)]
+    others = _apart_from(drawn, chosen)
     replacements = sorted([(*gap.span(), BLANK) for gap in chosen] + [(*g.span(), OTHER_GAP) for g in others])
     for start, end, replacement in reversed(replacements):
         text = text[:start] + replacement + text[end:]
@@ -73,6 +71,11 @@ def even_out_blanks(text: str, expected: int | None) -> str:
     if text.count(BLANK) == expected and all(len(run) % len(BLANK) == 0 for run in runs):
         return text
     return re.sub("_{2,}", BLANK, text)
+
+
+def _apart_from(gaps: list[re.Match[str]], others: list[re.Match[str]]) -> list[re.Match[str]]:
+    taken = {place for other in others for place in range(*other.span())}
+    return [gap for gap in gaps if taken.isdisjoint(range(*gap.span()))]
 
 
 def _names_in(stem: str) -> set[str]:

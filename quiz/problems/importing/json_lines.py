@@ -55,7 +55,7 @@ def _objects(text: str) -> Iterator[tuple[int, str, Any]]:
 
 def _cleaned(data: Any, depth: int = 0) -> Any:
     if isinstance(data, str):
-        return clean_text(data)
+        return clean_text(data).strip()
     if depth >= _DEEPEST:
         return data if isinstance(data, int) else None
     if isinstance(data, list):

@@ -55,6 +55,8 @@ def split_key(text: str) -> tuple[str, str]:
     match = _LETTER.match(text)
     if not match or re.match(r"\s*(?:项|选项|[：:])", text[match.end() :]):
         return text, ""
+    if re.fullmatch(rf"(?:\s*[A-J][.．、]\s*[{HAN}/；;]{{4,20}}){{2,}}", text):  # blanks named by letters
+        return text, ""
     rest = text[match.end() :].lstrip(" \t\n）)]】.．。、，,；;")
     if re.fullmatch(r"[（(][^（）()]*[）)]", rest):
         rest = rest[1:-1]

@@ -7,18 +7,20 @@ from functools import cache
 from opencc import OpenCC
 
 from .drafts import CIRCLED
-from .marked import DOTTED, PICTURE, UNDERLINED, Line, Marked
+from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Line, Marked
 
 HAN = "\u3007\u3400-\u9fff\U00020000-\U0003134f"
 # Stands for a run of spaces at a line break, which may be a blank or only an indent.
 EDGE_GAP = "\x1f"
 SENTENCE_END = re.compile(
-    r"[。！？!?；;…：:][”’」』\"）)]*$|[^\x00-\x7f][．.]$|[（(]\s*[A-J]?\s*[）)]$|分\s*[）)]$|(?:一[项组句]|[当确误]的)是$"
+    r"(?:[。！？!?；;…：:]|\.\.\.)[”’」』\"）)]*$|[^\x00-\x7f][．.]$|[（(]\s*[A-J]?\s*[）)]$|分\s*[）)]$|(?:一[项组句]|[当确误]的)是$"
 )
 
 _WIDE = f"{HAN}，。、；：？！“”‘’（）《》〈〉「」『』【】…—①-⑳_"
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff"
-                        "\ufe00-\ufe0f\ufeff\ufffe\uffff]+")  # fmt: skip
+_INVISIBLE = re.compile(
+    "[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u200b\u200c\u200e\u200f\u202a-\u202e\u2060-\u2069\ud800-\udfff"
+    "\ufe00-\ufe0f\ufeff\ufffe\uffff]+|\u200d(?![\u2600-\u27bf\U0001f000-\U0001faff])"
+)
 _LINE_BREAK = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _WIDE_SPACE = re.compile("[\u3000\u2003]")
 _RADICAL_SUPPLEMENT = dict(
@@ -48,6 +50,8 @@ _STOP = re.compile(f"(?<=[{HAN}”）》])．(?=\\s|$)")
 _SPACE = re.compile(r"[^\S\n]+")
 _NEEDLESS_SPACE = re.compile(f"(?<=[{_WIDE}\n]) | (?=[{_WIDE}\n])")
 _ITEM_START = re.compile(r"[①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|[（(]?[A-J][.．、）)]|[A-J]项|【")
+_MARKDOWN_PREFIX = re.compile(r"(?m)^(?:#{1,6} | {0,8}[-*•] (?=[A-J*]))")
+_MARKDOWN_BOLD = re.compile(r"\*\*([^*\n]{1,100})\*\*")
 _PADDING = re.compile(r"\s+")
 
 
@@ -64,7 +68,10 @@ def clean_text(text: str) -> str:
 
 
 def text_lines(text: str) -> list[Line]:
-    return [Line(line, number) for number, line in enumerate(clean(Marked.of(text)).lines(), 1)]
+    """The lines of pasted text, with any Markdown read as Word's formatting would be."""
+    marked = clean(Marked.of(text)).sub(_MARKDOWN_PREFIX, "")
+    marked = marked.sub(_MARKDOWN_BOLD, lambda match: Marked.of(match[1], BOLD))
+    return [Line(line, number) for number, line in enumerate(marked.lines(), 1)]
 
 
 def draw_blanks(marked: Marked) -> Marked:

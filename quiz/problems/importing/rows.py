@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from .drafts import LETTERS, Idioms, Reading, Skipped, excerpt
 from .interpret import interpret
-from .limits import check_problem_count
+from .limits import ImportRefused, check_problem_count
 from .marked import Line, Marked
 from .options import labels, take_options
 from .paper import read_paper
@@ -20,7 +20,8 @@ _STEMS = {FILL_IN: "填入成语", CORRECT_USE: "成语使用正确", WRONG_USE:
 _COLUMNS = {
     "number": "题号|序号|编号|no|number|id|#",
     "kind": "题型|类型|题目类型|试题类型|type|kind",
-    "body": "题干|题目|试题|问题|题目内容|试题内容|题干内容|试题题干|句子|question|questiontext|text|stem|sentence",
+    "body": "题干|题目|试题|问题|题目内容|试题内容|题干内容|试题题干|句子"
+    "|question|questiontext|text|stem|sentence",
     "passage": "材料|文段|语段|阅读材料|passage",
     "options": "选项|备选项|options|choices",
     "key": "答案|正确答案|参考答案|标准答案|正确选项|answer|key|correct|correctanswer|answerkey",
@@ -82,6 +83,8 @@ def _header(row: Row) -> list[str] | None:
     if sum(0 < len(text) <= 40 for text in row.texts) < 2:
         return None
     names = [_column(text) for text in row.texts]
+    if "body" not in names and {"A", "B", "key"} <= set(names) and names.index("key") > names.index("B"):
+        raise ImportRefused(_("The table has options but no column of questions. Name that column 题干."))
     # A grid of keys also has rows that start 题目 and 答案.
     return names if "body" in names and {"key", "options", "A"} & set(names) else None
 

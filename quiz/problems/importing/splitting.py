@@ -3,30 +3,36 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Literal
 
 from . import answer_lists
 from .blanks import has_gap
-from .limits import check_problem_count
+from .limits import MAX_QUESTION_LENGTH, check_problem_count
 from .marked import PICTURE, Line, Marked
 from .normalise import SENTENCE_END
 from .options import labels, option_labels
 from .stems import introduces_passage, looks_like_stem
 
 _NUMBER = re.compile(
-    r"\s*(?:[（(]\s*(?P<key>[A-J])?\s*[）)]\s*)?(?:第\s*(\d{1,4})\s*题\s*[.．、:：]?|[【\[](?:例|典例|例题|题)?\s*(\d{1,4})[】\]]"
-    r"|(?:例|例题|题目?|Q)\s*(\d{1,4})\s*[.．、:：\s]|(\d{1,4})\s*(?:[.．、)）:：]|\t|(?=\s*(?:下列|依次|[（(]\d+\s*分))))"
+    r"\s*(?:[（(]\s*(?P<key>[A-J])?\s*[）)]\s*)?(?:第\s*(\d{1,4})\s*题\s*[.．、:：]?"
+    r"|[【\[](?:例|典例|例题|题)?\s*(\d{1,4})[】\]]|(?:例|例题|题目?|Q)\s*(\d{1,4})\s*[.．、:：\s]"
+    r"|(\d{1,4})\s*(?:[.．、)）:：]|\t|$|(?=\s*(?:下列|依次|[（(]\d+\s*分))))"
 )
 _PART = re.compile(r"\s*(?:[（(](\d{1,2})[）)]|【小题(\d{1,2})】)[.．、]?")
 _NEXT_ON_SAME_LINE = re.compile(
     r"(?<=[\s。])(?=\d{1,3}\s*[.．、]\s*(?:[（(][^（）()]{1,20}[）)]\s*)?(?:下列|依次填入))"
+    r"|(?<=[\s。])(?=[（(]\d[）)]\s*(?:下列|依次填入|文中画|请在))"
 )
 _HEADING = re.compile(
-    r"[一二三四五六七八九十]{1,3}\s*[、.．]|[（(][一二三四五六七八九十][）)]|第[一二三四五ⅠⅡⅢI]+\s*(?:卷|部分)|[ⅠⅡⅢⅣ][.．、]"
+    r"[一二三四五六七八九十]{1,3}\s*[、.．]|[（(][一二三四五六七八九十][）)]"
+    r"|第[一二三四五ⅠⅡⅢI]+\s*(?:卷|部分)|[ⅠⅡⅢⅣ][.．、]"
 )
 _PAGE_FURNITURE = re.compile(
-    r"[^。]{0,30}第\s*\d+\s*页[\s，,/（(]*(?:共\s*\d+\s*页)?[）)]?|[-—]\s*\d+\s*[-—]|\d+\s*/\s*\d+|[-=*—]{3,}|学科网.{0,20}公司"
+    r"[^。]{0,30}第\s*\d+\s*页[\s，,/（(]*(?:共\s*\d+\s*页)?[）)]?"
+    r"|[-—]\s*\d+\s*[-—]|\d+\s*/\s*\d+|[-=*—]{3,}|学科网.{0,20}公司"
 )
+_LONG_RUN = re.compile(r"(?<=\s{16})\s+|(?<=_{16})_+")
 
 
 @dataclass
@@ -53,6 +59,7 @@ def split_paper(lines: list[Line]) -> list[Block]:
 def _prepared(lines: list[Line]) -> Iterator[Line]:
     """Filled lines, with a new one wherever a question or an answer starts."""
     lines = [line for line in lines if line.text.replace(PICTURE, "").strip()]
+    lines = [line if line.verbatim else Line(line.content.sub(_LONG_RUN, ""), line.number) for line in lines]
     lines = [line for line in lines if line.verbatim or not _PAGE_FURNITURE.fullmatch(line.text.strip()[:99])]
     rest = iter(zip(lines, [*lines[1:], None], strict=False))
     for line, following in rest:
@@ -69,7 +76,8 @@ def _prepared(lines: list[Line]) -> Iterator[Line]:
             starts = sorted(cuts)
             for start, end in zip(starts, [*starts[1:], None], strict=True):
                 if line.text[start:end].strip():
-                    yield Line(line.content[start:end], line.number)
+                    # What is cut off belongs to a question that will be skipped as too long.
+                    yield Line(line.content[start:end][: 2 * MAX_QUESTION_LENGTH], line.number)
 
 
 class _Splitter:
@@ -89,10 +97,22 @@ class _Splitter:
             self.position = position
             if line.verbatim:
                 self._place_verbatim(line)
+            elif self._is_page_number(line.text.strip()):
+                continue
             elif not self._starts_numbered_question(line):
                 self._place(line)
             self._notice_options()
+            # A question comes with at most a heading, a passage and its answers.
+            check_problem_count(len(self.blocks) // 5)
         return [block for block in self.blocks if block.lines]
+
+    def _is_page_number(self, text: str) -> bool:
+        """A number alone on a line, unless the next question is due and follows it."""
+        if not re.fullmatch("[0-9]{1,4}", text):
+            return False
+        following = next(self._ahead(1), "")
+        is_due = int(text) == self.last_number + 1 and not self._is_mid_sentence()
+        return not (is_due and following and not _opening_label(following))
 
     def _place_verbatim(self, line: Line) -> None:
         if line.text.startswith("【解析】") and self.block.kind != "answers":
@@ -136,7 +156,7 @@ class _Splitter:
             if not self._is_question_number(count, line.text[match.end() :]):
                 return False
             self.last_number, number = count, str(count)
-        elif (match := _PART.match(line.text)) and self._is_part(line.text[match.end() :]):
+        elif (match := _PART.match(line.text)) and self._is_part(match, line.text[match.end() :]):
             number = f"{self.last_number or ''}({int(match[1] or match[2])})"
         else:
             return False
@@ -167,12 +187,26 @@ class _Splitter:
                 in_list and count - 1 == int(in_list[in_list.lastindex or 0]) and len(self.block.lines) > 1
             )
             return count > self.last_number and not (goes_on and len(rest) < 40)
+        awaits_options = self.block.number and not self.block.has_options and count < self.last_number
+        if awaits_options and looks_like_stem(self.block.lines[0].text):
+            return False  # a list within the passage
         return is_next or not self._is_mid_sentence()
 
-    def _is_part(self, rest: str) -> bool:
-        if self.block.kind == "answers":
-            return looks_like_stem(rest) and self._options_follow()
-        return looks_like_stem(rest) or (self.block.has_options and not self._continues_options(rest))
+    def _is_part(self, label: re.Match[str], rest: str) -> bool:
+        """Whether (2) opens a question of its own, or is only the second sentence of one."""
+        block, count = self.block, int(label[1] or label[2])
+        if block.kind == "answers":
+            return (looks_like_stem(rest) or "__" in rest) and self._options_follow()
+        if looks_like_stem(rest) or block.number.endswith(f"({count - 1})"):
+            return True
+        if block.has_options:
+            return not self._continues_options(rest)
+        if count > 1:
+            return False
+        if not block.number and len(block.lines) < 3 and not looks_like_stem(block.content.text):
+            return has_gap(rest)  # an exercise straight under its heading
+        own_lines = list(takewhile(lambda text: not _PART.match(text), self._ahead(12)))
+        return bool(option_labels("\n".join([rest, *own_lines])))
 
     def _is_mid_sentence(self) -> bool:
         if self.block.kind == "answers" or self.block.has_options or not self.block.lines:
@@ -211,10 +245,10 @@ class _Splitter:
             return False
         if looks_like_stem(text):
             return self._options_follow() or any(map(has_gap, self._ahead(3)))
-        if self.block.is_appendix or self.last_number:
-            return False
         # In Aiken's format the key is the last line of its question.
         after_key = len(self.block.lines) == 1 and len(self.block.lines[0].text) < 16
+        if self.block.is_appendix or self.last_number:
+            return after_key and "__" in text
         return "__" in text or (
             (after_key or has_gap(text)) and not _opening_label(text) and self._options_follow()
         )
@@ -227,7 +261,7 @@ class _Splitter:
         next_label = next(filter(None, map(_opening_label, self._ahead(5))), None)
         if next_label and next_label != "A":
             return True
-        content = self.block.content.text
+        content = "\n".join(line.text for line in self.block.lines[-60:])
         run = option_labels(content)
         if not run:
             return False

@@ -4,30 +4,37 @@ import re
 from typing import Literal
 
 from .marked import Marked
-from .normalise import EDGE_GAP
 
 _OPENING = (
-    r"(?:请|试)?(?:依次|分别)?(?:下列|下面|以下|下边|填入|填在|填到|选填|选出|选择|选用|找出|指出|判断|在下|将下|把下|对下"
-    r"|根据|结合|在文|在上|在横线|在[画划]|在括号|在空|文中|文段|上文|上面|上述|句中|语段|各句|加点|[画划]横?线|横线|填写|写出)"
+    r"(?:请|试)?(?:依次|分别)?(?:下列|下面|以下|填入|填在|填到|选填|选出|选择|[在将把对][下上]"
+    r"|在文|在?横线|在?[画划]横?线|在?括号|在?空[格白缺]|文中|文段|上[文面述]|语段|句中)"
 )
-_SUBJECT = r"成语|熟语|俗语|词语|词组|短语|四字|横线|[画划]线|括号|空格|空白|空缺|空处|加点|各句|句子|语句|一项|一组|填入"
+_SURE_OPENING = r"依次填入|填入[画划]?横?线|填入文中"
+_SUBJECT = re.compile(
+    r"成语|熟语|俗语|词语|词组|短语|四字|线|括号|空[格白缺处]|加点|句|[一两][项组]|填入|下列"
+)
+_TASK = re.compile(
+    r"恰当|正确|准确|合适|适当|适合|贴切|妥|不当|得当|得体|误|错|[一两][项组句]|填|成语|符合|相同"
+)
 _CLOSING = (
-    r"一[项组句个]是?|的是|(?:成语|词语|选项)是|何者[^，。\n]{0,12}|[哪那]一?[^，。\n]{0,24}"
-    r"|(?:填入|填上|填写|写出|填)[^，。\n]{0,12}(?:成语|词语)|填空|(?:填|写)在[^，。\n]{0,10}[上里内中处]"
+    r"[一两][项组句]是|(?:[一两][项组句个]|的是|(?:成语|词语|选项)是|何者[^，。\n]{0,12}|哪一?[^，。\n]{0,24}"
+    r"|(?:填|写出)[^，。\n]{0,12}(?:成语|词语)|填空|应填入?|[填写]在[^，。\n]{0,10}[上里内中处])"
+    r"(?=[\n（(：:。.．？?_①【\[]|$)"
 )
-_POINTS = r"[（(]\s*(?:本题|每空|每题|共)?[^（）()\n]{0,8}\d\s*分[^（）()\n]{0,10}[）)]"
-_ANSWER_BOX = r"[（(【\[][\s_]*[A-J]?[\s_]*[）)】\]]"
-_STEM = re.compile(
-    rf"(?:^|(?<=[\n。！？”）)\s]))(?P<stem>[^\n。！？_①-⑩]{{0,12}}?(?={_OPENING})"
-    rf"(?=[^\n。]{{0,50}}?(?:{_SUBJECT}))[^\n。！？]{{0,70}}?(?:{_CLOSING})(?:(?<=一[项组]是)|(?=[\s（(：:。.．？?_①【\[]|$))(?:的?是)?)"
-    rf"(?:[\s：:。.．？?]{{0,12}}(?:{_POINTS}|{_ANSWER_BOX}|_+(?=[\s。.]*(?:\n|$))))*[ ：:。.．？?]*"
+_POINTS = r"[（(][^（）()\n]{0,10}\d\s*分[^（）()\n]{0,10}[）)]"
+_ANSWER_BOX = r"[（(【\[][\s_]*(?:[A-J][\s_]*)?[）)】\]]"
+_AFTER_STEM = rf"(?:[\n：:。.．？?]{{0,4}}(?:{_POINTS}|{_ANSWER_BOX}|_+(?=[。.]?(?:\n|$))))*[：:。.．？?]*"
+_STEM_FIRST = re.compile(rf"(?P<stem>[^\n。！_①-⑩]{{2,90}}?(?:{_CLOSING})){_AFTER_STEM}")
+_STEM_LATER = re.compile(
+    rf"(?:(?<=[\n。！？”）)…；.!?])(?={_OPENING})|(?={_SURE_OPENING}))"
+    rf"(?P<stem>[^\n。！？_]{{2,70}}?(?:{_CLOSING})){_AFTER_STEM}"
 )
 _TAG = re.compile(
-    rf"\s*(?:{_POINTS}|[（(【\[][^（）()【】\n]{{0,6}}(?:(?:19|20)\d\d|[单多]选|选择题|填空题|原创|改编|真题)[^（）()【】\n]{{0,30}}[）)】\]])"
+    rf"\s*(?:{_POINTS}|[（(【\[][^（）()【】\n]{{0,6}}"
+    r"(?:(?:19|20)\d\d|单选|选择题|填空题|原创|改编|真题)[^（）()【】\n]{0,30}[）)】\]])"
 )
-_GAP_IN_STEM = re.compile(r"^(?:下列|依次)[^\n。]{0,50}?(?:一\s?[项组句]\s?是|的\s?是)")
 _KEY_IN_BOX = re.compile(r"[（(【\[][\s_]*([A-J])[\s_]*[）)】\]]")
-_LAST_BOX = re.compile(rf"(?<=[。！？.．”])\s*(?:{_ANSWER_BOX}|{_POINTS})\s*$|\s*[（(]\s*[A-J]\s*[）)]\s*$")
+_LAST_BOX = re.compile(rf"(?:{_ANSWER_BOX}|{_POINTS})\s*$")
 _PASSAGE_INTRO = re.compile(
     r"请?(?:认真|仔细)?阅读(?:下面|下列|以下|下文|短文|文段|材料|语段)[^\n。：:]{0,50}[。：:]?"
 )
@@ -35,13 +42,16 @@ _PASSAGE_INTRO = re.compile(
 ABOUT_IDIOMS = re.compile(r"成语|熟语|俗语|四字词|(?i:idiom)")
 ABOUT_USE = re.compile(r"使用|运用|用得|用法|用的|用错|误用|用词|恰当|不当|得当|妥当|贴切|得体|(?i:\buse)")
 ABOUT_FILLING = re.compile(r"填|横线|空格|空缺|空白|(?i:blank)")
+WANTS_SEVERAL_ANSWERS = re.compile(r"的两[项句]|多选|不定项|是否(?:正确|恰当)|正误|对错")
 # Questions that quote idioms but test something else.
-OTHER_TOPIC = re.compile(
-    r"读音|注音|字音|字形|错别字|别字|书写|语病|标点|修辞|断句|解释|解说|释义|意思相|意义|含义|结构|词性|感情色彩|出自|出处|典故"
-    r"|替换|衔接|补写|默写|翻译|补全|补充完整|排序|造句|赏析|表达效果|理解|分析"
+_OTHER_TOPIC = re.compile(
+    r"读音|注音|字音|字形|别字|书写|语病|标点|修辞|断句|解释|解说|释义|意思相|意义|含义|结构|词性|感情色彩"
+    r"|出自|出处|典故|替换|衔接|补写|默写|翻译|补全|补充完整|排序|造句|赏析|表达效果|理解|分析"
 )
+_OUR_TOPIC = re.compile("填[入上写在].*[成词]语|成语.{0,4}[使运]用|[使运]用.{0,4}成语")
 _WRONG = re.compile(
-    r"不\s*(?:太|够|很|完全)?(?:恰当|正确|准确|妥|当|得当|得体|贴切|合|符合|对|适|确切)|有误|错|误用|欠妥|失当|有问题|(?i:wrong|incorrect)"
+    r"不(?:太|够|很|完全)?(?:恰当|正确|准确|妥|当|得当|得体|贴切|合|符合|对|适|确切)"
+    r"|有误|错|误用|欠妥|失当|有问题|(?i:wrong|incorrect)"
 )
 _NOT_WRONG = re.compile(r"(?:没有|无)(?:使用)?(?:错误?|不当|误)")
 _RIGHT = re.compile(r"恰当|正确|准确|妥|得当|得体|贴切|合适|适当|确切|符合|无误|没有错|(?i:correct)")
@@ -50,29 +60,31 @@ _RIGHT = re.compile(r"恰当|正确|准确|妥|得当|得体|贴切|合适|适�
 def take_stem(body: Marked) -> tuple[str, Marked, list[str]]:
     """Split a body into its instruction, the rest, and a key written in the answer brackets."""
     body = without_passage_intro(body.strip())
-    stem = box = ""
-    body = body.sub(_GAP_IN_STEM, lambda match: Marked.of(match[0].replace(EDGE_GAP, "")))
-    matches = [match for match in _STEM.finditer(body.text) if _is_instruction(match["stem"])]
-    if matches:
-        match = matches[0] if matches[0].start() == 0 else matches[-1]
-        stem, box = match["stem"], match[0]
-        body = Marked.join([body[: match.start()].strip(), body[match.end() :].strip()], "\n").strip()
-    elif (last := _LAST_BOX.search(body.text, max(0, len(body) - 40))) and re.search(
-        r"_|[（(]\s+[）)]|\S {3,}\S", body.text[: last.start()]
-    ):
-        body, box = body[: last.start()], last[0]
-    return re.sub(r"\s", "", stem), body, _KEY_IN_BOX.findall(box)
+    # Text from a PDF has spaces anywhere, so the search runs over the other characters.
+    places = [
+        index for index, character in enumerate(body.text) if character == "\n" or not character.isspace()
+    ]
+    compact = "".join(body.text[index] for index in places)
+    later = [match for match in _STEM_LATER.finditer(compact) if _is_instruction(match)]
+    match = _STEM_FIRST.match(compact)
+    if not match or not _is_instruction(match) or (later and later[-1].start() >= match.end() > 40):
+        match = later[-1] if later else None
+    if match:
+        before, after = body[: places[match.start()]], body[places[match.end() - 1] + 1 :]
+        rest = Marked.join([before.strip(), after.strip()], "\n").strip()
+        return match["stem"], rest, _KEY_IN_BOX.findall(match[0])
+    last = _LAST_BOX.search(body.text, max(0, len(body) - 40))
+    if last and re.search(r"_|[（(]\s+[）)]|\S {4,}\S", body.text[: last.start()]):
+        return "", body[: last.start()].strip(), _KEY_IN_BOX.findall(last[0])
+    return "", body, []
 
 
 def without_passage_intro(body: Marked) -> Marked:
-    while tag := _TAG.match(body.text):
-        body = body[tag.end() :].strip()
+    body = body[_after_tags(body.text) :].strip()
     intro = _PASSAGE_INTRO.match(body.text)
     if not intro or ABOUT_FILLING.search(intro[0]) or ABOUT_USE.search(intro[0]):
         return body
-    body = body[intro.end() :]
-    points = _TAG.match(body.text)
-    return body[points.end() if points else 0 :].strip()
+    return body[_after_tags(body.text, intro.end()) :].strip()
 
 
 def introduces_passage(text: str) -> bool:
@@ -81,13 +93,16 @@ def introduces_passage(text: str) -> bool:
 
 def looks_like_stem(text: str) -> bool:
     """Whether a line opens with an instruction, perhaps after a source or points in brackets."""
-    while tag := _TAG.match(text):
-        text = text[tag.end() :]
-    text = text.strip()
-    match = _STEM.match(text[:150])
-    return bool(
-        match and _is_instruction(match["stem"]) and not re.search("本题|此题|考查|解答", match[0])
-    ) or bool(re.match(r"依次填入|下列各?[句组项]|请在文中", text) or introduces_passage(text))
+    text = "".join(text[_after_tags(text) :][:150].split())
+    if re.match(r"依次填入|下列各?[句组项]|请在文中", text) or introduces_passage(text):
+        return True
+    match = _STEM_FIRST.match(text)
+    in_explanation = match and re.search("本题|此题|考查|解答|故|所以|因此|^[A-J【]", match["stem"])
+    return _is_instruction(match) and not in_explanation
+
+
+def is_about_something_else(stem: str) -> bool:
+    return bool(_OTHER_TOPIC.search(stem)) and not _OUR_TOPIC.search(stem)
 
 
 def what_is_asked(stem: str) -> Literal["correct", "wrong"] | None:
@@ -96,10 +111,12 @@ def what_is_asked(stem: str) -> Literal["correct", "wrong"] | None:
     return "correct" if _RIGHT.search(stem) else None
 
 
-def _is_instruction(stem: str) -> bool:
-    """Prose also says 根据……句子……的是; an instruction judges, or asks to fill something in."""
-    return bool(
-        re.search(
-            r"恰当|正确|准确|合适|适当|适合|贴切|妥|不当|得当|得体|误|错|一[项组]|填|成语|符合|相同", stem
-        )
-    )
+def _after_tags(text: str, start: int = 0) -> int:
+    while tag := _TAG.match(text, start):
+        start = tag.end()
+    return start
+
+
+def _is_instruction(match: re.Match[str] | None) -> bool:
+    """Prose also ends a clause with 的是; an instruction names words or sentences and sets a task."""
+    return bool(match and _SUBJECT.search(match["stem"]) and _TASK.search(match["stem"]))

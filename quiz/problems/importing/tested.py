@@ -49,7 +49,7 @@ def find_tested(sentence: Marked, idioms: Idioms, explanation: str = "") -> Test
             return Tested(plain.text, hinted)
     quoted = _QUOTED.findall(plain.text)
     # The clause that a paper tests usually comes after the one that sets the scene.
-    return Tested(plain.text, sorted(found[::-1], key=lambda idiom: idiom not in quoted) or spaced[:1])
+    return Tested(plain.text, sorted(found, key=lambda idiom: idiom in quoted)[::-1] or spaced[:1])
 
 
 def idioms_in(text: str, idioms: Idioms) -> list[str]:

@@ -2,13 +2,18 @@
 
 from collections.abc import Sequence
 
+from quiz.accounts.models import User
 from quiz.idioms.queries import usual_spellings
 from quiz.problems.models import Kind, Problem
+from quiz.problems.system import Withheld
 
 from .changes import copy_of
+from .system_answers import check_not_withheld
 
 
-def draw(count: int, kind: str, level: int | None, idioms: Sequence[str]) -> tuple[list[Problem], list[str]]:
+def draw(
+    user: User, count: int, kind: str, level: int | None, idioms: Sequence[str]
+) -> tuple[list[Problem], list[str]]:
     """Unsaved copies of bank problems, no two on one idiom, and the listed idioms that the bank lacks."""
     pool = Problem.objects.bank()
     if kind:
@@ -18,11 +23,21 @@ def draw(count: int, kind: str, level: int | None, idioms: Sequence[str]) -> tup
         pool = pool.filter(idiom__in=[usual.get(idiom, idiom) for idiom in idioms])
     elif level:
         pool = pool.filter(level=level)
-    by_idiom = dict(pool.order_by("?").values_list("idiom", "pk"))
-    chosen = list(by_idiom.values())[: len(idioms) or count]
-    found = Problem.objects.in_bulk(chosen)
-    problems = [_written_in(found[pk]) if kind == Kind.WRITTEN else copy_of(found[pk]) for pk in chosen]
-    return problems, [idiom for idiom in idioms if usual.get(idiom, idiom) not in by_idiom]
+    by_idiom: dict[str, Problem] = {}
+    for problem in pool.order_by("?"):
+        if len(by_idiom) == (len(idioms) or count):
+            break
+        if problem.idiom not in by_idiom and not _is_in_an_open_exam(user, problem):
+            by_idiom[problem.idiom] = _written_in(problem) if kind == Kind.WRITTEN else copy_of(problem)
+    return list(by_idiom.values()), [idiom for idiom in idioms if usual.get(idiom, idiom) not in by_idiom]
+
+
+def _is_in_an_open_exam(user: User, problem: Problem) -> bool:
+    try:
+        check_not_withheld(user, [problem.shape])
+    except Withheld:
+        return True
+    return False
 
 
 def _written_in(cloze: Problem) -> Problem:

@@ -46,8 +46,8 @@ class UploadForm(forms.Form):
         help_text=_("For a PDF, copy its text and paste it here."),
     )
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
         self.fields["text"].validators.clear()  # the reader drops the null characters that PDFs leave
 
     def clean(self) -> None:
@@ -94,8 +94,8 @@ class SetForm(forms.ModelForm):
         model = ProblemSet
         fields = ["title", "is_shared"]
 
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+    def __init__(self, data: Any = None, instance: ProblemSet | None = None) -> None:
+        super().__init__(data, instance=instance, label_suffix="")
 
 
 class DrawForm(forms.Form):
@@ -119,8 +119,8 @@ class DrawForm(forms.Form):
         help_text=_("Each gets one problem, whatever the level and number above."),
     )
 
-    def __init__(self, *args: Any) -> None:
-        super().__init__(*args, label_suffix="")
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
 
     def clean_idioms(self) -> list[str]:
         text = clean_text(self.cleaned_data["idioms"]).replace(",", "，")

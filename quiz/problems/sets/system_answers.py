@@ -40,7 +40,7 @@ class SystemAnswers:
 
 
 def check_not_withheld(user: User, shapes: Sequence[Shape]) -> None:
-    """Raises `Withheld` if one of the problems is in an exam that the user is sitting."""
+    """Raises `Withheld` if one of the problems is in an exam whose results are not released."""
     system.consulting.send(None, user=user, texts=_texts(shapes))
 
 

@@ -2,6 +2,7 @@ import secrets
 
 from playwright.sync_api import expect
 
+from chengyu_site.tests.accessibility import barriers
 from quiz.problems.importing import read_file
 
 from .papers import (
@@ -43,12 +44,14 @@ def start_import(page):
 
 def test_a_teacher_goes_from_a_word_file_to_a_saved_set(page):
     start_import(page)
+    assert barriers(page) == []
     upload = {"name": "paper.docx", "mimeType": "application/octet-stream", "buffer": word_file(PAPER)}
     page.get_by_label("Choose a file").set_input_files(upload)
     page.get_by_role("button", name="Find the questions").click()
     first, second, third = (page.locator(".problem").nth(index) for index in range(3))
 
     expect(first).to_contain_text("Hint, not a key")
+    assert barriers(page) == []
     first.get_by_role("button", name="画蛇添足").click()
     expect(first.get_by_role("button", pressed=True)).to_contain_text("画蛇添足")
     second.get_by_role("button", name="不厌其烦", exact=True).click()
@@ -59,13 +62,14 @@ def test_a_teacher_goes_from_a_word_file_to_a_saved_set(page):
     third.get_by_role("link", name="Cancel").click()
     third.get_by_role("link", name="Edit").click()
     expect(third.get_by_label("Text")).to_be_focused()
+    assert barriers(page) == []
     third.get_by_label("Text").fill(DOUBLE_TEXT)
     third.get_by_role("button", name="Keep the changes").click()
     page.get_by_role("button", name="Save 3 problems").click()
 
     expect(page.get_by_role("heading", level=1)).to_contain_text("期中练习")
     expect(page.locator("#summary")).to_contain_text("/ 3")
-    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    assert barriers(page) == []
     with page.expect_download() as download:
         page.get_by_role("link", name="Word", exact=True).click()
     assert answers(read_file(download.value.path().read_bytes(), IDIOMS)) == [0, 0, 1]

@@ -110,7 +110,8 @@ def test_automatic_numbering_is_counted_out():
     numbering = (
         '<w:abstractNum w:abstractNumId="90">'
         '<w:lvl w:ilvl="0"><w:start w:val="5"/><w:numFmt w:val="decimal"/><w:lvlText w:val="%1."/></w:lvl>'
-        '<w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="upperLetter"/><w:lvlText w:val="%2."/></w:lvl>'
+        '<w:lvl w:ilvl="1"><w:start w:val="1"/><w:numFmt w:val="upperLetter"/>'
+        '<w:lvlText w:val="%2."/></w:lvl>'
         '</w:abstractNum><w:num w:numId="90"><w:abstractNumId w:val="90"/></w:num>'
     )
     level = '<w:numPr><w:ilvl w:val="{}"/><w:numId w:val="90"/></w:numPr>'.format
@@ -223,6 +224,7 @@ REFUSED = {
     "damaged or unusual": lambda: zipped("word/document.xml", "<"),
     "not a Word or Excel file": lambda: zipped("paper.txt", TEXT),
     "not Word, Excel or text": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+    "Name that column 题干": lambda: excel_file([["内容", *HEADER[1:]], *ROWS]),
     "web page": lambda: b"<html><body>",
     "no text to read": lambda: b"",
     "holds no text": word_file,

@@ -28,9 +28,25 @@ PAPER = "\n".join(QUESTIONS)
 
 @pytest.mark.parametrize(
     "key",
-    ["\n【答案】B", "\n答案：B", "\n答案 B", "\n[答案] Ｂ", "\n正确答案:b", "\n【答案】\nB", "  答案：B。", "\n参考答案：（B）", "\n答案：画龙点睛",
-     "\n【解析】A项不合语境。故选B。", "\n解析：选B。A项不合语境。", "\n【解答】解：略。\n故选：B．", "\n解析：因此，本题答案为B。", "\n1．B", "\n答案\nB"],
-)  # fmt: skip
+    [
+        "\n【答案】B",
+        "\n答案：B",
+        "\n答案 B",
+        "\n正确答案是：B\n你的答案：A",
+        "\n[答案] Ｂ",
+        "\n正确答案:b",
+        "\n【答案】\nB",
+        "  答案：B。",
+        "\n参考答案：（B）",
+        "\n答案：画龙点睛",
+        "\n【解析】A项不合语境。故选B。",
+        "\n解析：选B。A项不合语境。",
+        "\n【解答】解：略。\n故选：B．",
+        "\n解析：因此，本题答案为B。",
+        "\n1．B",
+        "\n答案\nB",
+    ],
+)
 def test_a_key_may_follow_its_question(key):
     draft = only(read(QUESTIONS[0] + key))
     assert (draft.content, draft.answer, causes(draft)) == (CLOZE, 1, [])
@@ -45,12 +61,21 @@ def test_a_key_may_stand_in_the_answer_brackets(question):
 @pytest.mark.parametrize(
     "keys",
     [
-        "参考答案\n1．A  2．D  3．B", "1-3 ADB", "答案：1～3：A D B", "答案\n1.A\n2.D\n3.B", "参考答案：1A 2D 3B", "参考答案\nADB",
-        "《成语练习》参考答案\n题号\t1\t2\t3\n答案\tA\tD\tB", "参考答案及评分标准\n一、选择题（每题3分）\n1、A；2、D；3、B",
-        "答案与解析\n1．【答案】A\n【解析】略\n2．【答案】D\n3．【答案】B", "参考答案\n1-2 AD\n3.B", "答案解析\n1.A【解析】略。2.D【解析】略。\n3.B",
-        "参考答案\n1．答案：A\n2．答案 D\n3．解析：略。故选B。", "1.A,2.D,3.B",
+        "参考答案\n1．A  2．D  3．B",
+        "1-3 ADB",
+        "答案：1～3：A D B",
+        "答案\n1.A\n2.D\n3.B",
+        "参考答案：1A 2D 3B",
+        "参考答案\nADB",
+        "《成语练习》参考答案\n题号\t1\t2\t3\n答案\tA\tD\tB",
+        "参考答案及评分标准\n一、选择题（每题3分）\n1、A；2、D；3、B",
+        "答案与解析\n1．【答案】A\n【解析】略\n2．【答案】D\n3．【答案】B",
+        "参考答案\n1-2 AD\n3.B",
+        "答案解析\n1.A【解析】略。2.D【解析】略。\n3.B",
+        "参考答案\n1．答案：A\n2．答案 D\n3．解析：略。故选B。",
+        "1.A,2.D,3.B",
     ],
-)  # fmt: skip
+)
 def test_keys_may_come_in_a_list_at_the_end(keys):
     reading = read(f"{PAPER}\n{keys}")
     assert (contents(reading), answers(reading), reading.skipped) == (
@@ -62,7 +87,8 @@ def test_keys_may_come_in_a_list_at_the_end(keys):
 
 def test_explanations_in_an_appendix_go_to_their_questions():
     reading = read(
-        f"{PAPER}\n参考答案\n1．A（“画蛇添足”比喻做了多余的事，符合语境。）\n2．D 【解析】下面逐项来看。\nA．不厌其烦：不嫌麻烦。\n"
+        f"{PAPER}\n参考答案\n1．A（“画蛇添足”比喻做了多余的事，符合语境。）\n"
+        "2．D 【解析】下面逐项来看。\nA．不厌其烦：不嫌麻烦。\n"
         "B．差强人意：大体满意。\nC．门可罗雀：冷清。\n3．B\n【解析】学书法需要\n坚持。"
     )
     assert answers(reading) == [0, 3, 1]
@@ -74,7 +100,10 @@ def test_explanations_in_an_appendix_go_to_their_questions():
 
 
 def test_an_edition_with_explanations_after_each_question():
-    notes = "\n【答案】{}\n【考点】成语\n【解析】\n【详解】本题考查正确使用成语的能力。\nA．使用正确。\nB．望文生义。\n【点睛】方法：\n1．看对象。\n2．看褒贬。\n"
+    notes = (
+        "\n【答案】{}\n【考点】成语\n【解析】\n【详解】本题考查正确使用成语的能力。\n"
+        "A．使用正确。\nB．望文生义。\n【点睛】方法：\n1．看对象。\n2．看褒贬。\n"
+    )
     reading = read(
         "".join(question + notes.format(key) for question, key in zip(QUESTIONS, "ADB", strict=True))
     )
@@ -146,9 +175,20 @@ def test_an_explanation_that_contradicts_the_key_raises_a_doubt():
 
 @pytest.mark.parametrize(
     "key",
-    ["①持之以恒/循序渐进 ②一蹴而就", "示例：①持之以恒（循序渐进）；②一蹴而就（每处1分，意思对即可）", "持之以恒或循序渐进  一蹴而就",
-     "(1)持之以恒、循序渐进\n(2)一蹴而就", "示例一：①持之以恒②一蹴而就\n示例二：①循序渐进②一蹴而就"],
-)  # fmt: skip
+    [
+        "①持之以恒/循序渐进 ②一蹴而就",
+        "示例：①持之以恒（循序渐进）；②一蹴而就（每处1分，意思对即可）",
+        "持之以恒或循序渐进  一蹴而就",
+        "A. 持之以恒/循序渐进  B. 一蹴而就",
+        "(1)持之以恒、循序渐进\n(2)一蹴而就",
+        "示例一：①持之以恒②一蹴而就\n示例二：①循序渐进②一蹴而就",
+    ],
+)
 def test_a_written_key_lists_the_accepted_idioms_for_each_blank(key):
     draft = only(read(f"1．请在横线处填入恰当的成语。\n{DOUBLE_TEXT}\n【答案】{key}"))
     assert (draft.content, draft.answer) == ({"text": DOUBLE_TEXT}, [["持之以恒", "循序渐进"], ["一蹴而就"]])
+
+
+def test_a_key_may_be_written_in_the_blank():
+    draft = only(read(QUESTIONS[0].replace("____", "（ C ）")))
+    assert (draft.content, draft.answer) == (CLOZE, 2)

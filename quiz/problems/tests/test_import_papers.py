@@ -29,9 +29,24 @@ OTHER_QUESTION = (
 
 @pytest.mark.parametrize(
     "blank",
-    ["__", "＿＿＿＿", "_" * 13, "（    ）", "()", "（　）", "        ", "　　", "___①___", "  ①  ", "（ ① ）", "▲",
-     "（____）", "\t", "——————"],
-)  # fmt: skip
+    [
+        "__",
+        "＿＿＿＿",
+        "_" * 13,
+        "（    ）",
+        "()",
+        "（　）",
+        "        ",
+        "　　",
+        "___①___",
+        "  ①  ",
+        "（ ① ）",
+        "▲",
+        "（____）",
+        "\t",
+        "——————",
+    ],
+)
 def test_a_blank_may_be_drawn_in_many_ways(blank):
     assert only(read(f"1．{FILL}\n{TEXT.replace('____', blank)}\n{OPTION_LINE}")).content == CLOZE
 
@@ -39,11 +54,19 @@ def test_a_blank_may_be_drawn_in_many_ways(blank):
 @pytest.mark.parametrize(
     "options",
     [
-        "A.{}\nB.{}\nC.{}\nD.{}", "A、{}B、{}C、{}D、{}", "Ａ．{}　Ｂ．{}\nＣ．{}　Ｄ．{}", "(A){} (B){} (C){} (D){}",
-        "A {}\tB {}\tC {}\tD {}", "A{} B{} C{} D{}", "a) {}\nb) {}\nc) {}\nd) {}", "A：{}\n\nB：{}\n\nC：{}\n\nD：{}",
-        "A．{0}  C．{2}\nB．{1}  D．{3}", "A.\n{}\nB.\n{}\nC.\n{}\nD.\n{}", "A．{}  B．{}  C．{}  D．\n{}",
+        "A.{}\nB.{}\nC.{}\nD.{}",
+        "A、{}B、{}C、{}D、{}",
+        "Ａ．{}　Ｂ．{}\nＣ．{}　Ｄ．{}",
+        "(A){} (B){} (C){} (D){}",
+        "A {}\tB {}\tC {}\tD {}",
+        "A{} B{} C{} D{}",
+        "a) {}\nb) {}\nc) {}\nd) {}",
+        "A：{}\n\nB：{}\n\nC：{}\n\nD：{}",
+        "A．{0}  C．{2}\nB．{1}  D．{3}",
+        "A.\n{}\nB.\n{}\nC.\n{}\nD.\n{}",
+        "A．{}  B．{}  C．{}  D．\n{}",
     ],
-)  # fmt: skip
+)
 def test_options_may_be_labelled_and_laid_out_in_many_ways(options):
     assert only(read(f"1．{FILL}\n{TEXT}\n{options.format(*OPTIONS)}")).content == CLOZE
 
@@ -117,7 +140,8 @@ def test_sentences_without_an_instruction_raise_a_doubt():
 
 @pytest.mark.parametrize("separator", ["\n", " ", ""])
 def test_three_of_six_sentences(separator):
-    text = f"1．下列各句中加点成语的使用，全都不正确的一项是（ ）\n{NUMBERED_LINES}\nA．①②⑤\nB．②③④\nC．①④⑥\nD．③⑤⑥"
+    stem = "下列各句中加点成语的使用，全都不正确的一项是（ ）"
+    text = f"1．{stem}\n{NUMBERED_LINES}\nA．①②⑤\nB．②③④\nC．①④⑥\nD．③⑤⑥"
     assert only(read(text.replace("\n", separator))).content == {
         "sentences": SENTENCES,
         "ask": "wrong",
@@ -127,9 +151,19 @@ def test_three_of_six_sentences(separator):
 
 @pytest.mark.parametrize(
     "written",
-    ["不．厌．其．烦．", "不．厌． 其．\n烦．", "不厌其烦．．．．", "【不厌其烦】", "（不厌其烦）", "「不厌其烦」", "__不厌其烦__", " 不厌其烦 ",
-     "不．厌．其．烦", "不\u0323厌\u0323其\u0323烦\u0323"],
-)  # fmt: skip
+    [
+        "不．厌．其．烦．",
+        "不．厌． 其．\n烦．",
+        "不厌其烦．．．．",
+        "【不厌其烦】",
+        "（不厌其烦）",
+        "「不厌其烦」",
+        "__不厌其烦__",
+        " 不厌其烦 ",
+        "不．厌．其．烦",
+        "不\u0323厌\u0323其\u0323烦\u0323",
+    ],
+)
 def test_a_mark_says_which_of_two_idioms_is_tested(written):
     lines = SENTENCE_LINES.replace("不厌其烦", written).replace("七本县志", "县志，读得津津有味")
     draft = only(read(f"1．{JUDGE}\n{lines}\n答案：A"))
@@ -179,7 +213,8 @@ def test_page_footers_and_a_blank_at_a_line_break_survive_a_pdf():
 def test_a_whole_paper_gives_the_idiom_question_its_passage_and_lists_the_rest():
     reading = read(
         f"高二期末考试\n一、基础知识\n1．{OTHER_QUESTION}\n二、语言文字运用（20分）\n阅读下面的文字，完成2～3题。\n"
-        f"{DOUBLE_TEXT}\n老师说，（      ）。\n2．依次填入文中横线上的词语，全都恰当的一项是（3分）\n{PAIR_LINES}\n"
+        f"{DOUBLE_TEXT}\n老师说，（      ）。\n"
+        f"2．依次填入文中横线上的词语，全都恰当的一项是（3分）\n{PAIR_LINES}\n"
         "3．下列填入文中括号内的语句，衔接最恰当的一项是\nA．字要慢慢写\nB．慢慢写字\nC．写字要慢\nD．要慢写字\n"
         "4．补写出下列句子中的空缺部分。\n（1）____，不亦说乎。"
     )
@@ -219,10 +254,8 @@ def test_idioms_to_write_in_take_only_the_blanks_that_the_stem_names():
     assert draft.answer == [["持之以恒"], ["一蹴而就"]]
 
 
-@pytest.mark.parametrize(
-    "options", ["A．不厌其烦  B．差强人意  C．门可罗雀  D．罄竹难书"], ids=["options that name the idioms"]
-)
-def test_idioms_judged_within_one_passage_become_its_sentences(options):
+def test_idioms_judged_within_one_passage_become_its_sentences():
+    options = "A．不厌其烦  B．差强人意  C．门可罗雀  D．罄竹难书"
     passage = "".join(sentence["text"] for sentence in SENTENCES[:4])
     text = f"阅读下面的文字，完成1～2题。\n{passage}\n1．文段中加点的成语，使用正确的一项是（ ）\n{options}"
     assert only(read(text)).content == COHERENCE
@@ -238,7 +271,8 @@ def test_idioms_numbered_within_one_passage_become_its_sentences():
 
 def test_an_exercise_takes_its_options_from_the_word_bank_above_it():
     reading = read(
-        f"一、选择恰当的成语填空。\n{'  '.join(OPTIONS)}\n1．{TEXT}\n2．这笔钱真是（    ）。\n参考答案\n1．画蛇添足\n2．雪中送炭"
+        f"一、选择恰当的成语填空。\n{'  '.join(OPTIONS)}\n1．{TEXT}\n2．这笔钱真是（    ）。\n"
+        "参考答案\n1．画蛇添足\n2．雪中送炭"
     )
     assert contents(reading) == [CLOZE, {"text": "这笔钱真是____。", "options": OPTIONS}]
     assert answers(reading) == [0, 2]
@@ -265,6 +299,8 @@ def test_questions_need_neither_numbers_nor_keys():
     "question",
     [
         OTHER_QUESTION,
+        f"这段文字意在说明：\n{SENTENCE_LINES}",
+        f"下列各句中加点成语使用正确的两项是\n{SENTENCE_LINES}",
         f"下列词语中没有错别字的一项是（ ）\n{OPTION_LINE}",
         f"下列成语中，与其他三个不同类的一项是（ ）\n{OPTION_LINE}",
         "依次填入横线处的词语，最恰当的一项是\n他____了这个计划。\nA．制定 B．制订 C．指定 D．确定",
@@ -279,3 +315,31 @@ def test_other_kinds_of_question_are_listed_as_skipped(question):
 
 def test_text_that_is_no_question_is_listed_as_skipped():
     assert [skipped.excerpt for skipped in read("今天不考试。").skipped] == ["今天不考试。"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        f"1．（ 3分）依次填入下列各句横线处的 成语 ，最恰当的一 组是 （　　）\n{DOUBLE_TEXT}\n{PAIR_LINES}",
+        f"1．结合语境，在横线上依次填入词语，最恰当的一项是（2分）\n{DOUBLE_TEXT}\n{PAIR_LINES}",
+        f"1．{DOUBLE_TEXT}空格中应填入：\n{PAIR_LINES}",
+        f"1．{DOUBLE_TEXT}（  ）\n{PAIR_LINES}",
+        f"1\n{DOUBLE_TEXT}\n{PAIR_LINES.replace('C．', '2' + chr(10) + 'C．')}",
+        f"1．选择题。\n（1）{DOUBLE_TEXT}\n{PAIR_LINES}",
+        f"阅读下面的文字，完成各题。 {DOUBLE_TEXT} （1）{FILL} {PAIR_LINES}".replace("\n", " "),
+        f"阅读下面的文字，完成各题。\n{DOUBLE_TEXT}\n【小题1】{FILL}\n{PAIR_LINES}",
+        f"# 练习\n\n**1.** {DOUBLE_TEXT}\n\n- " + PAIR_LINES.replace("\n", "\n- "),
+    ],
+)
+def test_the_instruction_and_the_layout_stay_out_of_the_text(question):
+    assert only(read(question)).content == DOUBLE
+
+
+def test_numbered_sentences_that_share_options_are_one_question():
+    text = "（1）学书法要____。\n（2）想____是不可能的。"
+    assert only(read(f"1．{FILL}\n{text}\n{PAIR_LINES}")).content == DOUBLE | {"text": text}
+
+
+def test_sentences_under_a_heading_that_asks_for_idioms_are_a_question_each():
+    reading = read("二、在括号里填上恰当的成语。\n（1）学书法要（    ）。\n（2）这笔钱真是（    ）。")
+    assert contents(reading) == [{"text": "学书法要____。"}, {"text": "这笔钱真是____。"}]

@@ -68,16 +68,19 @@ def test_the_bank_cannot_be_edited_through_a_teachers_routes(bank, teacher):
     assert teacher.post(url, {"remove": ""}).status_code == 404
 
 
-def test_problems_of_an_open_exam_show_neither_keys_nor_hints(visit, teacher):
+def test_problems_of_an_open_exam_get_no_hints_and_close_a_shared_set(visit, teacher, client_for):
     def withhold(texts, **_):
         if any("再加一段总结" in text for text in texts):
             raise system.Withheld("Not during your exam.")
 
+    other = client_for("other")
+    ProblemSet.objects.update(is_shared=True)
     visit(teacher, "hints")
     assert "Hint, not a key" in visit(teacher, "preview").text
     system.consulting.connect(withhold)
     try:
         assert "Hint, not a key" not in visit(teacher, "preview").text
-        assert {visit(teacher, name).status_code for name in [*OPEN_WHEN_SHARED, "edit_problem"]} == {403}
+        assert {visit(other, name).status_code for name in OPEN_WHEN_SHARED} == {403}
+        assert visit(teacher, "set").status_code == 200
     finally:
         system.consulting.disconnect(withhold)

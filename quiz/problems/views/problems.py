@@ -1,7 +1,6 @@
 """Writing and changing the problems of one's own set."""
 
 from django.contrib import messages
-from django.db.models import ProtectedError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -38,10 +37,7 @@ def problem(request: UserRequest, pk: int) -> HttpResponse:
     """Show one card again, after whatever one of its buttons asked for."""
     found, set_pk = _own_problem(request, pk)
     if "remove" in request.POST:
-        try:
-            found.delete()
-        except ProtectedError:
-            messages.error(request, _("This problem is in use by an assignment, so it cannot be removed."))
+        found.delete()
         return redirect("problems:set", set_pk)
     if "key" in request.POST:
         rewrite(found, with_key(draft_of(found, 0), request.POST["key"]))

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import ProtectedError
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -52,27 +51,27 @@ def new(request: UserRequest) -> HttpResponse:
 def draw(request: UserRequest) -> HttpResponse:
     form = DrawForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        title, count, kind, level, idioms = map(
-            form.cleaned_data.get, ["title", "count", "kind", "level", "idioms"]
+        wish = form.cleaned_data
+        problems, lacking = draw_problems(
+            request.user, wish["count"], wish["kind"], wish["level"], wish["idioms"]
         )
-        problems, lacking = draw_problems(count, kind, level, idioms)
-        if not problems:
-            form.add_error(None, _("The bank has no such problems. Try another kind, level or list."))
-            return render(request, "problems/draw.html", {"form": form})
         try:
-            problem_set = create_set(request.user, title, problems)
+            if problems:
+                problem_set = create_set(request.user, wish["title"], problems)
+                _report_shortfall(request, lacking, 0 if wish["idioms"] else wish["count"], len(problems))
+                return redirect("problems:set", problem_set.pk)
+            form.add_error(None, _("The bank has no such problems. Try another kind, level or list."))
         except TooMany as error:
             form.add_error(None, str(error))
-            return render(request, "problems/draw.html", {"form": form})
-        if lacking:
-            message = _("The bank has no such problem for: %(idioms)s. You can write your own.")
-            messages.warning(request, message % {"idioms": "、".join(lacking)})
-        elif not idioms and len(problems) < count:
-            messages.warning(
-                request, _("The bank has only %(count)d such problems.") % {"count": len(problems)}
-            )
-        return redirect("problems:set", problem_set.pk)
     return render(request, "problems/draw.html", {"form": form})
+
+
+def _report_shortfall(request: UserRequest, lacking: list[str], wanted: int, drawn: int) -> None:
+    if lacking:
+        message = _("The bank has no such problem for: %(idioms)s. You can write your own.")
+        messages.warning(request, message % {"idioms": "、".join(lacking)})
+    elif drawn < wanted:
+        messages.warning(request, _("The bank has only %(count)d such problems.") % {"count": drawn})
 
 
 @teacher_required
@@ -107,11 +106,7 @@ def settings(request: UserRequest, pk: int) -> HttpResponse:
 @teacher_required
 @require_POST
 def delete(request: UserRequest, pk: int) -> HttpResponse:
-    try:
-        get_object_or_404(ProblemSet, pk=pk, owner=request.user).delete()
-    except ProtectedError:
-        messages.error(request, _("This set is in use by an assignment, so it cannot be deleted."))
-        return redirect("problems:set", pk)
+    get_object_or_404(ProblemSet, pk=pk, owner=request.user).delete()
     messages.success(request, _("The set is deleted."))
     return redirect("problems:sets")
 
@@ -129,13 +124,14 @@ def copy(request: UserRequest, pk: int) -> HttpResponse:
 
 
 def open_set(request: UserRequest, pk: int) -> tuple[ProblemSet, list[Card]]:
-    """A set that the user may see, with its cards. A shared or drawn set must not give an exam away."""
+    """A set that the user may see, with its cards. A shared set must not give an exam away."""
     problem_set = get_object_or_404(visible_sets(request.user), pk=pk)
     cards = [
         Card(problem.pk, draft_of(problem, number), reverse("problems:problem", args=[problem.pk]))
         for number, problem in enumerate(problems_in(problem_set), 1)
     ]
-    check_not_withheld(request.user, [card.shape for card in cards])
+    if problem_set.owner_id != request.user.pk:
+        check_not_withheld(request.user, [card.shape for card in cards])
     return problem_set, cards
 
 

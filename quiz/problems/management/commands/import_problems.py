@@ -27,7 +27,7 @@ class Command(BaseCommand):
         parser.add_argument("--owner", help="the user name of the teacher who gets the set")
         parser.add_argument("--title", help="the set's title (default: the paper's, or the file's name)")
 
-    def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:  # type: ignore[override]
+    def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:
         if Idiom._meta.db_table not in connection.introspection.table_names() or not Idiom.objects.exists():
             call_command("prepare")  # the readers need the dictionary
         owner = None if dry_run else _teacher(options["owner"])
