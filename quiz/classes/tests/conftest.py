@@ -4,6 +4,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
+from quiz.classes import secrecy
 from quiz.classes.members import add_members
 from quiz.classes.models import Assignment
 from quiz.classes.system_answers import let_system_answer
@@ -32,6 +33,8 @@ class Clock:
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(timezone, "now", clock.now)
+    # Under a fixed clock, the exams of different tests have the same id and time.
+    secrecy._fingerprint.cache_clear()
     return clock
 
 
