@@ -1,5 +1,10 @@
+"""gunicorn's settings. Run as a script, it serves with them."""
+
 import gc
 import sys
+
+from gunicorn.app.base import BaseApplication
+from gunicorn.util import import_app
 
 from chengyu_site import settings
 
@@ -28,3 +33,18 @@ def post_worker_init(worker: object) -> None:
     sys.setswitchinterval(0.0005)
     gc.freeze()
     start_system()
+
+
+class _Server(BaseApplication):
+    """gunicorn's own command would import from the current folder before the installed packages."""
+
+    def load_config(self) -> None:
+        for name in self.cfg.settings.keys() & globals().keys():
+            self.cfg.set(name, globals()[name])
+
+    def load(self) -> object:
+        return import_app(wsgi_app)
+
+
+if __name__ == "__main__":
+    _Server().run()

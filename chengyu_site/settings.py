@@ -33,7 +33,7 @@ if BEHIND_HTTPS:
 
 MAX_REQUEST_BYTES = 32 * 1024 * 1024
 # The fields of a form, without its files.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
+DATA_UPLOAD_MAX_MEMORY_SIZE = 3 * 1024 * 1024
 DATA_UPLOAD_MAX_NUMBER_FILES = 10
 
 RECOMMENDER_MODEL = environment.choice("CHENGYU_MODEL", ["bert", "bilstm"])

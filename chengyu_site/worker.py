@@ -21,6 +21,15 @@ class Worker(gthread.ThreadWorker):
                 conn.sock.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", STALL_SECONDS, 0))
         return super().handle(conn)
 
+    def run(self) -> None:
+        failed = False
+        try:
+            super().run()
+        except SystemExit as ending:
+            failed = bool(ending.code)
+        # Python's own exit aborts the process if the background thread is inside torch.
+        os._exit(int(failed))
+
     def is_parent_alive(self) -> bool:
         if not super().is_parent_alive():
             # The server was killed. A graceful end would keep the port from its successor.

@@ -11,6 +11,7 @@ import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+import psutil
 import psycopg
 import requests
 
@@ -89,17 +90,16 @@ class Site:
 
     @contextmanager
     def started(self, **options):
-        process = subprocess.Popen(self.command, env=self.environment, start_new_session=True, **options)
+        process = subprocess.Popen(self.command, env=self.environment, **options)
         self.process = process
         try:
             yield self
         finally:
             process.send_signal(signal.SIGINT)
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(15)
-            with suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+            try:
+                process.wait(30)
+            except subprocess.TimeoutExpired:
+                self.kill()
 
     @contextmanager
     def serving(self, **options):
@@ -107,8 +107,14 @@ class Site:
             self.wait_until_ready()
             yield self
 
+    def processes(self):
+        parent = psutil.Process(self.process.pid)
+        return [parent, *parent.children(recursive=True)]
+
     def kill(self):
-        os.killpg(self.process.pid, signal.SIGKILL)
+        for process in self.processes():
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         self.process.wait()
 
 

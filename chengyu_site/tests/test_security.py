@@ -10,6 +10,7 @@ from chengyu_site.tests.servers import Site
 from quiz.accounts import access, rates
 from quiz.accounts.models import User
 from quiz.practice.views import home
+from quiz.problems.views import previews
 
 
 def log_in(client, name, password="wrong", **headers):
@@ -29,6 +30,16 @@ def test_a_request_past_the_limits_is_refused_with_the_limit(client_for, setting
     assert response.status_code == 413 and "2 MB" in response.text
     response = client.post("/write/", {"text": "x" * (2**20 + 1)})
     assert response.status_code == 413 and "1 MB" in response.text
+
+
+def test_a_paper_that_comes_while_two_are_being_read_is_told_so_and_keeps_its_text(client_for):
+    client = client_for("teacher")
+    with previews._readings, previews._readings:
+        response = client.post("/sets/import/", {"text": "我的试卷"})
+    assert (
+        response.status_code == 429 and "again in a moment" in response.text and "我的试卷" in response.text
+    )
+    assert client.post("/sets/import/", {"text": "我的试卷"}).status_code == 200
 
 
 def test_an_unknown_host_is_told_the_remedy(client, db):

@@ -25,10 +25,13 @@ logger = logging.getLogger(__name__)
 # The bank is worked through only in pauses of this length between requests.
 QUIET_SECONDS = 0.05
 MAX_EXPECTED = 10_000
+# About as many questions as the model answers while a learner reads one.
+BACKLOG = 20
 PAUSE_AFTER_FAULT_SECONDS = 10
 
 # The questions of running rounds, by their place in the round.
 _expected: queue.PriorityQueue[tuple[int, int, Question]] = queue.PriorityQueue()
+_in_queue: set[str] = set()
 _arrivals = count()
 _working = threading.Event()
 _precomputing = threading.Event()
@@ -46,11 +49,18 @@ def is_precomputing() -> bool:
     return _precomputing.is_set()
 
 
+def is_behind() -> bool:
+    """Whether learners would soon wait for the model if they were asked more questions new to it."""
+    return _expected.qsize() > BACKLOG
+
+
 def expect(questions: Sequence[Question]) -> None:
     """Have these stored questions answered while their learner is still reading them."""
     if _working.is_set() and _expected.qsize() < MAX_EXPECTED:
         for place, question in enumerate(unpredicted(questions)):
-            _expected.put((place, next(_arrivals), question))
+            if question.digest not in _in_queue:
+                _in_queue.add(question.digest)
+                _expected.put((place, next(_arrivals), question))
 
 
 def bank_shapes() -> Iterator[Shape]:
@@ -110,4 +120,5 @@ def _answer_expected(patience: float | None) -> None:
         *_, question = _expected.get(timeout=patience)
     except queue.Empty:
         return
+    _in_queue.discard(question.digest)
     predictions_for([question])

@@ -1,6 +1,6 @@
 // A teacher's pages: printing, confirmations, sizes checked before sending, and focus after an edit.
 (() => {
-  // Django refuses a larger form with a bare error page, which would lose the pasted text.
+  // The server refuses a larger form with an error page, which would lose the pasted text.
   const LARGEST_PASTE = 2_400_000;
 
   for (const button of document.querySelectorAll("[data-print]")) {

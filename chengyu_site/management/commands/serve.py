@@ -35,8 +35,7 @@ class Command(BaseCommand):
         }
         # The worker imports what this process does, whatever the current folder holds.
         environment = {**defaults, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)}
-        gunicorn = [sys.executable, "-P", "-m", "gunicorn", "--config", "python:chengyu_site.gunicorn_config"]
-        os.execve(sys.executable, gunicorn, environment)
+        os.execve(sys.executable, [sys.executable, "-P", "-m", "chengyu_site.gunicorn_config"], environment)
 
 
 def wait_for_port(address: str, port: int) -> None:

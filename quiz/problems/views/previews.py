@@ -1,5 +1,6 @@
 """From an upload to a saved set."""
 
+import threading
 from typing import Any
 
 from django.contrib import messages
@@ -21,11 +22,29 @@ from quiz.problems.sets.previews import draft_in, save_preview, start_preview, s
 from .pages import edit_card, page_of, place_of, shown_cards, with_answers
 
 SKIPPED_SHOWN = 500
+# Reading a large paper takes seconds of the time that the quizzes need.
+MAX_READINGS = 2
+
+_readings = threading.BoundedSemaphore(MAX_READINGS)
 
 
 @teacher_required
 def upload(request: UserRequest) -> HttpResponse:
-    form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+    if request.method != "POST":
+        return render(request, "problems/upload.html", {"form": UploadForm()})
+    if not _readings.acquire(blocking=False):
+        messages.warning(request, _("Other papers are being read. Send yours again in a moment."))
+        form = UploadForm()
+        form.initial["text"] = request.POST.get("text")
+        return render(request, "problems/upload.html", {"form": form}, status=429)
+    try:
+        return _read_upload(request)
+    finally:
+        _readings.release()
+
+
+def _read_upload(request: UserRequest) -> HttpResponse:
+    form = UploadForm(request.POST, request.FILES)
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
         if form.reading.drafts:

@@ -1,0 +1,128 @@
+"""Puts a server of its own under load, on loopback, and fails if an answer or a request is lost.
+
+python -m benchmarks.load {learners,crowded,exam} [--seconds N] [--learners N] [--cold] [--data FOLDER]
+"""
+
+# Locust must patch the standard library before anything else uses it.
+from locust.env import Environment  # isort: skip
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import gevent
+
+from benchmarks import users
+from chengyu_site.tests.servers import Site, wait_until
+
+RAMP_SECONDS = 50
+CLASS_SIZE = 60
+MAKE_EXAM = f"""
+import json
+from benchmarks.school import class_with_exam
+exam, slips = class_with_exam({CLASS_SIZE})
+print(json.dumps([exam.get_absolute_url(), exam.question_count, [(s.username, s.password) for s in slips]]))
+"""
+
+
+def environment_for(site: Site, crowd: dict[type[users.Browser], int]) -> Environment:
+    for kind, number in crowd.items():
+        kind.fixed_count, kind.host = number, site.url
+    environment = Environment(user_classes=list(crowd), stop_timeout=30)
+    environment.create_local_runner()
+    return environment
+
+
+def practise(site: Site, options: argparse.Namespace) -> Environment:
+    crowd: dict[type[users.Browser], int] = {users.Learner: options.learners, users.Bare: 2}
+    if options.scenario == "crowded":
+        crowd |= {users.Writer: 10, users.Importer: 1}
+    environment = environment_for(site, crowd)
+    runner, total = environment.runner, sum(crowd.values())
+    # Over the length of one round, so that the learners are spread over its questions.
+    runner.start(total, spawn_rate=total / RAMP_SECONDS)
+    gevent.sleep(RAMP_SECONDS)
+    if not options.cold and not environment.stats.total.num_failures:
+        environment.stats.reset_all()
+    before = processor_seconds(site)
+    gevent.sleep(options.seconds)
+    print(f"server's processor use: {(processor_seconds(site) - before) / options.seconds:.0%} of one core")
+    runner.quit()
+    return environment
+
+
+def sit_exam(site: Site, options: argparse.Namespace) -> Environment:
+    pupil = users.Pupil
+    pupil.exam, pupil.questions, pupil.slips = json.loads(site.manage("shell", "-v0", "-c", MAKE_EXAM))
+    environment = environment_for(site, {pupil: CLASS_SIZE})
+    environment.runner.start(CLASS_SIZE, spawn_rate=CLASS_SIZE)
+    wait_until(lambda: users.counts["handed in"] == CLASS_SIZE or environment.runner.exceptions)
+    environment.runner.quit()
+    print(f"handed in: {users.counts['handed in']} of {CLASS_SIZE}")
+    return environment
+
+
+def processor_seconds(site: Site) -> float:
+    return sum(sum(process.cpu_times()[:4]) for process in site.processes())
+
+
+def watch_memory(site: Site, samples: list[int]) -> None:
+    while True:
+        samples.append(sum(process.memory_info().rss for process in site.processes()))
+        gevent.sleep(0.1)
+
+
+def report(environment: Environment) -> None:
+    print(f"{'request':28}{'count':>7}{'failed':>7}{'median':>8}{'p95':>7}{'slowest':>9}  ms")
+    for (name, _), entry in sorted(environment.stats.entries.items()):
+        if entry.num_requests:
+            times = f"{entry.median_response_time:8.0f}{entry.get_response_time_percentile(0.95):7}"
+            print(
+                f"{name:28}{entry.num_requests:7}{entry.num_failures:7}{times}{entry.max_response_time:9.0f}"
+            )
+    for fault in (*environment.stats.errors.values(), *environment.runner.exceptions.values()):
+        print(fault["traceback"] + fault["msg"] if isinstance(fault, dict) else fault.to_name())
+
+
+def measure(folder: Path, options: argparse.Namespace) -> bool:
+    site = Site(
+        folder,
+        CHENGYU_MODEL=options.model,
+        CHENGYU_PRECOMPUTE="1",
+        DJANGO_SETTINGS_MODULE="benchmarks.bare_site",
+    )
+    memory: list[int] = []
+    with site.serving(stdout=subprocess.DEVNULL):
+        watcher = gevent.spawn(watch_memory, site, memory)
+        site.wait_for(lambda health: health.get("model", "").startswith(options.model), 900)
+        if not options.cold:
+            start = time.monotonic()
+            site.wait_for(lambda health: health.get("precomputing") is False, 3600)
+            print(f"predicting the bank: {time.monotonic() - start:.0f} s")
+        table = "classes_response" if options.scenario == "exam" else "practice_answer"
+        before = site.count(table)
+        environment = (sit_exam if options.scenario == "exam" else practise)(site, options)
+        watcher.kill()
+        stored = site.count(table) - before
+        print(f"model: {site.health()['model']}; peak memory: {max(memory) / 2**20:.0f} MB")
+    report(environment)
+    print(f"answers acknowledged: {users.counts['acknowledged']}; stored: {stored}")
+    faults = environment.stats.total.num_failures or environment.runner.exceptions
+    return not faults and stored == users.counts["acknowledged"]
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenario", choices=["learners", "crowded", "exam"])
+    parser.add_argument("--seconds", type=int, default=60, help="how long to measure once everyone plays")
+    parser.add_argument("--learners", type=int, default=300)
+    parser.add_argument("--model", choices=["bert", "bilstm"], default="bert")
+    parser.add_argument("--cold", action="store_true", help="do not wait for the bank's predictions")
+    parser.add_argument("--data", type=Path, help="a scratch data folder to keep, with its predictions")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        sys.exit(not measure(arguments.data or Path(scratch), arguments))
