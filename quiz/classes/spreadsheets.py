@@ -39,14 +39,14 @@ def gradebook_file(book: Gradebook) -> bytes:
 
 def answers_file(report: Report) -> bytes:
     items = report.items
-    heading = [_("Name"), _("Username"), _("Score"), *(item.number for item in items)]
+    heading: Row = [_("Name"), _("Username"), _("Score"), *(item.number for item in items)]
     answers: list[Row] = [heading]
     marks: list[Row] = [heading]
     for paper in report.papers:
         given = [paper.responses.get(item.pk) for item in items]
         answers.append([*_who(paper), *(_written(r.choice) if r else None for r in given)])
         marks.append([*_who(paper), *(int(r.correct) if r else None for r in given)])
-    system = [_("System"), " ".join(report.model_versions), report.system_score]
+    system: Row = [_("System"), " ".join(report.model_versions), report.system_score]
     answers += [
         [],
         [_("Key"), None, len(items), *(_written(item.key) for item in items)],
