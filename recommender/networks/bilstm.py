@@ -13,8 +13,12 @@ from recommender.words import segment
 
 SPECIAL_WORDS = ["<pad>", "<unknown>", BLANK]
 PAD, UNKNOWN, GAP = range(3)
-DROPOUT = 0.35
-WORD_DROPOUT = 0.1
+# Words further from the blank add more time than accuracy.
+WORD_REACH = 24
+DROPOUT = 0.15
+WORD_DROPOUT = 0.05
+# On a CPU padding costs as much as words do, so sequences run in groups of like length.
+GROUP_SIZE = 64
 
 
 class BothWays(nn.Module):
@@ -44,8 +48,8 @@ class BiLstm(Network):
         idioms: Sequence[str],
         trained: int,
         words: Sequence[str],
-        width: int = 192,
-        hidden: int = 256,
+        width: int = 128,
+        hidden: int = 128,
         definitions: bool = True,
         attention: bool = True,
     ) -> None:
@@ -84,16 +88,18 @@ class BiLstm(Network):
 
     def embed(self, ids: Tensor) -> Tensor:
         """A word is its own vector plus the mean of its characters', so rare words share what is learnt."""
-        spelling = self.spellings[ids]
+        words, places = ids.unique(return_inverse=True)
+        spelling = self.spellings[words]
         lengths = (spelling != PAD).sum(-1, keepdim=True).clamp(min=1)
-        return self.embedding(ids) + self.embedding(spelling).sum(-2) / lengths
+        parts = self.embedding(torch.cat([words[:, None], spelling], dim=1))
+        return nn.functional.embedding(places, parts[:, 0] + parts[:, 1:].sum(1) / lengths)
 
     def read(self, slots: Sequence[Slot]) -> Context:
         sequences, offsets, places = [], [], []
         for slot in slots:
-            left = self.tokens(slot.left)
-            tokens = [*left, BLANK, *self.tokens(slot.right)]
-            starts, position = [], 0
+            left = self.tokens(slot.left)[-WORD_REACH:]
+            tokens = [*left, BLANK, *self.tokens(slot.right)[:WORD_REACH]]
+            starts, position = [], len(slot.left) - sum(map(len, left))
             for token in tokens:
                 starts.append(position if token[0].isalnum() else -1)
                 position += len(token)
@@ -113,8 +119,20 @@ class BiLstm(Network):
         return self.meaning(last)
 
     def _run(self, lstm: BothWays, sequences: list[list[int]]) -> tuple[Tensor, Tensor]:
+        if self.usage.is_cuda or len(sequences) <= GROUP_SIZE:
+            return self._run_together(lstm, sequences)
+        order = self.tensor([len(sequence) for sequence in sequences]).argsort()
+        runs = [
+            self._run_together(lstm, [sequences[i] for i in group.tolist()])
+            for group in order.split(GROUP_SIZE)
+        ]
+        longest, back = runs[-1][0].shape[1], order.argsort()
+        states = torch.cat([nn.functional.pad(run, (0, 0, 0, longest - run.shape[1])) for run, _ in runs])
+        return states.index_select(0, back), torch.cat([last for _, last in runs])[back]
+
+    def _run_together(self, lstm: BothWays, sequences: list[list[int]]) -> tuple[Tensor, Tensor]:
         ids = self.tensor(padded(sequences, PAD))
         if self.training:
             ids = ids.masked_fill((torch.rand_like(ids.float()) < WORD_DROPOUT) & (ids > GAP), UNKNOWN)
         states, last = lstm(self.dropout(self.embed(ids)), self.tensor([len(s) for s in sequences]))
-        return self.dropout(states), self.dropout(last)
+        return states, last

@@ -26,9 +26,8 @@ def lines_file(tmp_path):
 @pytest.fixture
 def small_world(tmp_path, monkeypatch, lines_file):
     """A dictionary of twelve idioms and a tiny encoder. Returns a file of sentences to train on."""
-    entries = [{"word": idiom, "explanation": definition} for idiom, definition in LEXICON.items()]
     for module in ("recommender.lexicon", "recommender.training.corpus"):
-        monkeypatch.setattr(f"{module}.packaged_entries", lambda: entries)
+        monkeypatch.setattr(f"{module}.packaged_definitions", LEXICON.copy)
         monkeypatch.setattr(f"{module}.own_definitions", dict)
     monkeypatch.setattr("recommender.training.command.RESOURCE_DIR", tmp_path)
     (tmp_path / "fixtures").mkdir()

@@ -30,7 +30,10 @@ class Batch:
 
 
 class Sampler:
-    def __init__(self, corpus: Corpus, batch_size: int, seed: int, glosses: bool) -> None:
+    def __init__(
+        self, corpus: Corpus, batch_size: int, seed: int, glosses: bool, hard_share: float = 0.75
+    ) -> None:
+        self.hard_share = hard_share
         self.corpus, self.batch_size, self.seed, self.glosses = corpus, batch_size, seed, glosses
         # For each idiom, one that the network lately preferred in its place.
         self.rivals: dict[str, str] = {}
@@ -47,7 +50,7 @@ class Sampler:
             self._epoch = epoch, self._shuffled(epoch)
         order = self._epoch[1]
         uses = [order[(index * self.batch_size + i) % len(order)] for i in range(self.batch_size)]
-        hard = [self.wrong_idiom(use.idiom, rng) for use in uses[: len(uses) * 3 // 4]]
+        hard = [self.wrong_idiom(use.idiom, rng) for use in uses[: int(len(uses) * self.hard_share)]]
         idioms = dict.fromkeys([use.idiom for use in uses] + hard)
         # An idiom asked by its definition must not be found by comparing the definition with itself.
         asked = {use.idiom for use in uses if use.source == GLOSS}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from recommender.datafiles import DataError, Use, read_definitions, read_file, read_uses
-from recommender.lexicon import own_definitions, packaged_entries
+from recommender.lexicon import own_definitions, packaged_definitions
 from recommender.problems import ProblemError
 from recommender.slots import REACH
 from recommender.training.overlap import Exclusion
@@ -45,8 +45,7 @@ def gather(
     excluded_paths: Sequence[Path],
 ) -> Corpus:
     definitions: dict[str, list[str]] = defaultdict(list)
-    packaged = {entry["word"]: entry["explanation"] for entry in packaged_entries()}
-    for source in [own_definitions(), packaged, *map(read_definitions, definition_files)]:
+    for source in [own_definitions(), packaged_definitions(), *map(read_definitions, definition_files)]:
         for idiom, definition in source.items():
             definitions[idiom].append(definition)
 

@@ -13,7 +13,8 @@ from recommender.words import load_segmenter, segment
 
 MOST_WORDS = 30_000
 WINDOW = 6
-PAIRS_PER_STEP = 4096
+PAIRS_PER_STEP = 16_384
+PAIRS_PER_GROUP = 64
 PAIRS_PER_TOKEN = 4
 TEXTS_PER_PROCESS = 20_000
 
@@ -38,20 +39,21 @@ def vocabulary(segmented: dict[str, list[str]]) -> list[str]:
 
 
 def train_embeddings(network: BiLstm, texts: Iterable[list[str]]) -> None:
-    """A word learns to pick its neighbour from among the neighbours of the step's other words."""
+    """A word learns to pick its neighbour from among the neighbours of its group's other words."""
     stream = network.tensor([index for tokens in texts for index in network.ids(tokens)])
     shares = stream.bincount() / len(stream)
     stream = stream[torch.rand(len(stream), device=stream.device) < (2e-4 / shares[stream]).sqrt()]
     weight = network.embedding.weight
     torch.nn.init.normal_(weight[1:], std=0.05)
     neighbours = torch.zeros_like(weight, requires_grad=True)
-    optimizer = torch.optim.Adam([weight, neighbours], lr=0.006)
+    optimizer = torch.optim.Adam([weight, neighbours], lr=0.015, fused=True)
     labels = torch.arange(PAIRS_PER_STEP, device=stream.device)
     for _ in range(len(stream) * PAIRS_PER_TOKEN // PAIRS_PER_STEP):
         places = torch.randint_like(labels, len(stream))
         distances = torch.randint_like(labels, 1, WINDOW + 1) * (labels % 2 * 2 - 1)
         near = torch.nn.functional.embedding(stream[(places + distances) % len(stream)], neighbours)
-        loss = cross_entropy(network.embed(stream[places]) @ near.T, labels)
+        words, near = (x.unflatten(0, (-1, PAIRS_PER_GROUP)) for x in (network.embed(stream[places]), near))
+        loss = cross_entropy((words @ near.mT).flatten(0, 1), labels % PAIRS_PER_GROUP)
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()

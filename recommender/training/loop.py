@@ -58,7 +58,10 @@ def train(corpus: Corpus, plan: Plan, output: Path, resume: bool, report: Callab
     network = (
         _new_bert(corpus, device) if plan.model == Bert.name else _new_bilstm(corpus, plan, device, not saved)
     )
-    sampler = Sampler(corpus, plan.batch_size, plan.seed, glosses=plan.model == Bert.name)
+    is_bert = plan.model == Bert.name
+    sampler = Sampler(
+        corpus, plan.batch_size, plan.seed, glosses=is_bert, hard_share=0.75 if is_bert else 0.1
+    )
     optimizer = _optimizer(network, plan.learning_rate)
     steps = math.ceil(plan.epochs * sampler.steps_per_epoch)
     rivals = torch.arange(network.trained, device=device)
@@ -164,7 +167,7 @@ def _optimizer(network: Network, learning_rate: float) -> torch.optim.AdamW:
             peak = learning_rate if name.startswith("encoder.") or isinstance(network, BiLstm) else 5e-4
             decay = 0.05 if parameter.dim() > 1 and not name.startswith("encoder.") else 0.0
             if name == "usage":
-                peak, decay = 5e-4, 0.5
+                peak, decay = (learning_rate / 2, 0.1) if isinstance(network, BiLstm) else (5e-4, 0.5)
             groups.setdefault((peak, decay), []).append(parameter)
     return torch.optim.AdamW(
         [{"params": params, "peak": peak, "weight_decay": decay} for (peak, decay), params in groups.items()],
