@@ -36,12 +36,21 @@ def save_response(attempt: Attempt, item: Item, choice: Choice, now: datetime) -
         return
     if not attempt.is_running(now):
         raise Closed
-    details = {"choice": choice, "answered_at": now, "correct": is_correct(item.key, choice)}
-    response, _ = Response.objects.update_or_create(attempt=attempt, item=item, defaults=details)
-    if not assignment.is_exam:
-        note_response(response, now)
-        if attempt.responses.count() == assignment.question_count:
-            assignment.attempts.filter(pk=attempt.pk).update(submitted_at=now)
+    correct = is_correct(item.key, choice)
+    response = Response(attempt=attempt, item=item, choice=choice, answered_at=now, correct=correct)
+    if assignment.is_exam:
+        # One statement, because the whole class waits for the lock.
+        Response.objects.bulk_create(
+            [response],
+            update_conflicts=True,
+            unique_fields=["attempt", "item"],
+            update_fields=["choice", "answered_at", "correct"],
+        )
+        return
+    response.save()
+    note_response(response, now)
+    if attempt.responses.count() == assignment.question_count:
+        assignment.attempts.filter(pk=attempt.pk).update(submitted_at=now)
 
 
 @transaction.atomic
