@@ -12,9 +12,11 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
 
 import gevent
+import numpy
 
 from benchmarks import users
 from chengyu_site.tests.servers import Site, wait_until
@@ -28,12 +30,15 @@ exam, slips = class_with_exam({CLASS_SIZE})
 print(json.dumps([exam.get_absolute_url(), exam.question_count, [(s.username, s.password) for s in slips]]))
 """
 
+times: dict[str, list[float]] = defaultdict(list)
+
 
 def environment_for(site: Site, crowd: dict[type[users.Browser], int]) -> Environment:
     for kind, number in crowd.items():
         kind.fixed_count, kind.host = number, site.url
-    environment = Environment(user_classes=list(crowd), stop_timeout=30)
+    environment = Environment(user_classes=list(crowd), stop_timeout=60)
     environment.create_local_runner()
+    environment.events.request.add_listener(note_time)
     return environment
 
 
@@ -46,8 +51,8 @@ def practise(site: Site, options: argparse.Namespace) -> Environment:
     # Over the length of one round, so that the learners are spread over its questions.
     runner.start(total, spawn_rate=total / RAMP_SECONDS)
     gevent.sleep(RAMP_SECONDS)
-    if not options.cold and not environment.stats.total.num_failures:
-        environment.stats.reset_all()
+    if not options.cold:
+        times.clear()
     before = processor_seconds(site)
     gevent.sleep(options.seconds)
     print(f"server's processor use: {(processor_seconds(site) - before) / options.seconds:.0%} of one core")
@@ -76,14 +81,24 @@ def watch_memory(site: Site, samples: list[int]) -> None:
         gevent.sleep(0.1)
 
 
+def note_time(name: str, response_time: float, **kwargs: object) -> None:
+    """Locust's own percentiles are rounded too far to compare with a view of two milliseconds."""
+    times[name].append(response_time)
+
+
 def report(environment: Environment) -> None:
-    print(f"{'request':28}{'count':>7}{'failed':>7}{'median':>8}{'p95':>7}{'slowest':>9}  ms")
-    for (name, _), entry in sorted(environment.stats.entries.items()):
-        if entry.num_requests:
-            times = f"{entry.median_response_time:8.0f}{entry.get_response_time_percentile(0.95):7}"
-            print(
-                f"{name:28}{entry.num_requests:7}{entry.num_failures:7}{times}{entry.max_response_time:9.0f}"
-            )
+    if "result" in times:
+        times["all of a learner's"] = [
+            t for name in ("start", "question", "answer", "result") for t in times[name]
+        ]
+    print(f"{'request':28}{'count':>7}{'median':>9}{'p95':>9}{'slowest':>9}  ms")
+    for name, taken in sorted(times.items()):
+        median, p95, slowest = numpy.percentile(taken, [50, 95, 100])
+        print(f"{name:28}{len(taken):7}{median:9.1f}{p95:9.1f}{slowest:9.0f}")
+    for name in sorted(name for name in times if name.startswith("bare")):
+        ratios = numpy.percentile(times["answer"], [50, 95]) / numpy.percentile(times[name], [50, 95])
+        print(f"answer / {name}: {ratios[0]:.1f} at the median, {ratios[1]:.1f} at p95")
+    print(f"failed requests: {environment.stats.total.num_failures}")
     for fault in (*environment.stats.errors.values(), *environment.runner.exceptions.values()):
         print(fault["traceback"] + fault["msg"] if isinstance(fault, dict) else fault.to_name())
 

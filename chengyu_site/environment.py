@@ -58,7 +58,7 @@ def allowed_hosts(bind_address: str) -> list[str]:
     # A laptop that serves a classroom has another address every day.
     if not named and bind_address not in (*LOOPBACK, "::1"):
         return ["*"]
-    return [*LOOPBACK, *named]
+    return [*LOOPBACK, bind_address, *named]
 
 
 def database(folder: Path) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import os
 from datetime import timedelta
+from logging import LogRecord
 from pathlib import Path
 
 from csp.constants import NONE, SELF
@@ -155,18 +156,19 @@ STATICFILES_DIRS = [RESOURCE_DIR / "static"]
 # Static files are served from where they lie, so that there is nothing to build.
 WHITENOISE_USE_FINDERS = True
 
+
+def _is_worth_logging(record: LogRecord) -> bool:
+    """Whatever waits for the site to get ready, or for a busy model, asks many times."""
+    is_retry = getattr(record, "status_code", 0) == 429 or record.getMessage().endswith(": /healthz")
+    return bool(record.exc_info) or not is_retry
+
+
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"plain": {"format": "[%(asctime)s] [%(levelname)s] %(message)s"}},
-    "filters": {
-        # Whatever waits for the site to get ready asks many times.
-        "no_probes": {
-            "()": "django.utils.log.CallbackFilter",
-            "callback": lambda record: record.exc_info or record.args[1:] != ("/healthz",),
-        }
-    },
+    "filters": {"no_retries": {"()": "django.utils.log.CallbackFilter", "callback": _is_worth_logging}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"quiz": {"level": "INFO"}, "django.request": {"filters": ["no_probes"]}},
+    "loggers": {"quiz": {"level": "INFO"}, "django.request": {"filters": ["no_retries"]}},
 }

@@ -98,7 +98,8 @@ def test_no_odd_field_is_a_server_error(pages):
                     response = getattr(client, method)(path, dict.fromkeys(fields, value))
                     transaction.set_rollback(True)
                 assert response.status_code < 500, (path, value)
-                assert response.streaming or b"<script>alert" not in response.content, (path, value)
+                is_page = "html" in response.get("Content-Type", "")
+                assert not is_page or "<script>alert" not in response.text, (path, value)
 
 
 def test_no_odd_address_is_a_server_error(head):

@@ -72,9 +72,10 @@ def bank_shapes() -> Iterator[Shape]:
     yield from (problem.without_options()[0] for problem in clozes)
 
 
-def _note_request(**kwargs: Any) -> None:
+def _note_request(environ: dict[str, Any], **kwargs: Any) -> None:
     global _last_request
-    _last_request = time.monotonic()
+    if environ["PATH_INFO"] != "/healthz":
+        _last_request = time.monotonic()
 
 
 def _run() -> None:
@@ -109,7 +110,7 @@ def _work() -> None:
         for question in unpredicted([Question.of(shape) for shape in bank_shapes()]):
             while not _expected.empty() or time.monotonic() - _last_request < QUIET_SECONDS:
                 _answer_expected(QUIET_SECONDS)
-            predictions_for(store_questions([question.shape]))
+            _answer(*store_questions([question.shape]))
         _precomputing.clear()
     while True:
         _answer_expected(None)
@@ -121,4 +122,13 @@ def _answer_expected(patience: float | None) -> None:
     except queue.Empty:
         return
     _in_queue.discard(question.digest)
-    predictions_for([question])
+    _answer(question)
+
+
+def _answer(question: Question) -> None:
+    try:
+        predictions_for([question])
+    except DatabaseError:
+        raise
+    except Exception:
+        logger.exception("The system could not answer the question %s.", question)

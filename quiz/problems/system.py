@@ -65,9 +65,9 @@ def switch_to(name: str) -> None:
         _state = replace(_state, loading=name)
         try:
             loaded = load(name, cache_dir=settings.DATA_DIR / "cache")
-        except ModelUnavailable as error:
-            _state = replace(_state, loading="", error=str(error))
-            raise
+        except Exception as error:  # Such as a full disk or too little memory, besides damaged files.
+            _state = replace(_state, loading="", error=str(error) or repr(error))
+            raise ModelUnavailable(_state.error) from error
         _model, _state = loaded, State(loaded.name, loaded.version)
 
 
