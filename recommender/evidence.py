@@ -9,7 +9,6 @@ from torch import Tensor
 
 from recommender.networks.base import Context, Entry, Network
 from recommender.networks.bert import Bert
-from recommender.networks.frozen import FrozenBert
 from recommender.slots import Slot
 
 BATCH_SIZE = 16
@@ -86,9 +85,6 @@ class Reader:
             embeddings, indexes = candidates.spelling
             letters = context.letters[0] - self.network.usual_letters
             evidence["letters"] = (embeddings @ letters.T).gather(0, indexes).mean(1)
-        if isinstance(self.network, FrozenBert) and context.guided:
-            guided = self.network.guide.attend(context.guided, meanings, meanings + usages)[1][0]
-            evidence["guide"] = guided + (meanings + usages) @ context.guided.blank[0]
         return evidence, attention[0]
 
     def use_evidence(
@@ -110,8 +106,6 @@ class Reader:
                     "frequency": found["frequency"],
                     "constant": torch.ones_like(found["frequency"]),
                 }
-                if "guide" in found:
-                    evidence["guide"] = found["guide"]
                 if verdicts is not None:
                     evidence |= {"letters": found["letters"], "verdict": verdicts[index : index + 1]}
                 yield evidence, attention[0], context.offsets[0]

@@ -17,7 +17,6 @@ from recommender.manifest import Manifest, checksum
 from recommender.networks.base import Network
 from recommender.networks.bert import Bert
 from recommender.networks.bilstm import BiLstm
-from recommender.networks.frozen import FrozenBert
 from recommender.networks.int8 import Dense, Int8Linear
 from recommender.networks.pretrained import REMEDY, find_encoder
 
@@ -26,7 +25,6 @@ CHANGES_FILE = "encoder-changes.safetensors"
 LARGE = 1_000_000
 GROUP = 128
 _FROZEN = "encoder.characters.weight"
-_GUIDE_TABLES = ("meanings", "usage", "frequencies")
 
 
 def save_network(network: Network, folder: Path) -> None:
@@ -34,9 +32,7 @@ def save_network(network: Network, folder: Path) -> None:
     for name, tensor in network.state_dict().items():
         if name == _FROZEN:
             tensors["fingerprint"] = _fingerprint(tensor).cpu()
-        elif isinstance(network, FrozenBert) and (_is_layer_matrix(name, tensor) or name in _GUIDE_TABLES):
-            continue
-        elif _is_layer_matrix(name, tensor):
+        elif isinstance(network, Bert) and name.startswith("encoder.layers.") and tensor.dim() == 2:
             name = name.removeprefix("encoder.")
             change = tensor - network.pretrained.tensor(name).to(tensor.device)
             changes[name], changes[f"{name}.steps"] = (part.cpu() for part in to_4_bits(change))
@@ -63,14 +59,7 @@ def load_network(name: str, folder: Path, int8: bool) -> Network:
         for key, tensor in stored.items()
         if not key.endswith(".steps")
     }
-    network: Network
-    if name == BiLstm.name:
-        network = BiLstm(**settings)
-    elif "guide" in settings:
-        network = FrozenBert(find_encoder(), **settings)
-        tensors |= {table: tensors[f"guide.{table}"] for table in _GUIDE_TABLES}
-    else:
-        network = Bert(find_encoder(), **settings)
+    network = BiLstm(**settings) if name == BiLstm.name else Bert(find_encoder(), **settings)
     if isinstance(network, Bert):
         _restore_encoder(network, tensors, folder / CHANGES_FILE, int8)
     network.load_state_dict(tensors, assign=True)
@@ -83,23 +72,16 @@ def _restore_encoder(network: Bert, tensors: dict[str, Tensor], changes_path: Pa
     tensors[_FROZEN] = pretrained.tensor("characters.weight")
     if not torch.allclose(tensors.pop("fingerprint"), _fingerprint(tensors[_FROZEN]), atol=1e-3):
         raise ModelUnavailable(f"The encoder in {pretrained.folder} is not the one that was tuned. {REMEDY}")
-    changes = {} if isinstance(network, FrozenBert) else load_file(changes_path)
+    changes = load_file(changes_path)
     for name, module in list(network.encoder.layers.named_modules(prefix="layers")):
         if isinstance(module, Dense):
-            weight = pretrained.tensor(f"{name}.weight")
-            if changes:
-                weight += from_4_bits(changes[f"{name}.weight"], changes[f"{name}.weight.steps"]).view_as(
-                    weight
-                )
+            change = from_4_bits(changes[f"{name}.weight"], changes[f"{name}.weight.steps"])
+            weight = pretrained.tensor(f"{name}.weight").add_(change.view(module.weight.shape))
             if int8:
                 rest = (tensors.pop(f"encoder.{name}.{part}") for part in ("bias", "centre", "spread"))
                 network.encoder.set_submodule(name, Int8Linear(weight, *rest))
             else:
                 tensors[f"encoder.{name}.weight"] = weight
-
-
-def _is_layer_matrix(name: str, tensor: Tensor) -> bool:
-    return name.startswith("encoder.layers.") and tensor.dim() == 2
 
 
 def _fingerprint(characters: Tensor) -> Tensor:

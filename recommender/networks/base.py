@@ -27,15 +27,10 @@ class Context:
     offsets: Tensor  # (B, T)
     # BERT only: the masked-language model's states for the blank's four characters.
     letters: Tensor | None = None  # (B, 4, hidden)
-    # Frozen BERT only: what its guide has read.
-    guided: "Context | None" = None
 
     def __getitem__(self, rows: slice) -> "Context":
         letters = None if self.letters is None else self.letters[rows]
-        guided = None if self.guided is None else self.guided[rows]
-        return Context(
-            self.blank[rows], self.keys[rows], self.values[rows], self.offsets[rows], letters, guided
-        )
+        return Context(self.blank[rows], self.keys[rows], self.values[rows], self.offsets[rows], letters)
 
 
 class Entry(NamedTuple):

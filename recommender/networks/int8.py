@@ -64,12 +64,3 @@ class Int8Linear(nn.Module):
         multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32
         product = multiply(x.div_(step), 1.0, 128, self.packed)
         return torch.addcmul(self.bias, product, step, out=product)
-
-
-def to_int8(network: nn.Module) -> None:
-    """Replace the network's `Dense` layers, whose inputs have been measured."""
-    for name, layer in list(network.named_modules()):
-        if isinstance(layer, Dense):
-            network.set_submodule(
-                name, Int8Linear(layer.weight.data, layer.bias.data, layer.centre, layer.spread)
-            )

@@ -1,5 +1,3 @@
-from unittest.mock import Mock
-
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -9,7 +7,7 @@ from recommender.loading import MODEL_NAMES, load
 from recommender.manifest import Manifest
 from recommender.resources import RESOURCE_DIR, WEIGHTS_DIR
 from recommender.tests.tiny import CUES, LEXICON
-from recommender.training import heads, loop, readings
+from recommender.training import loop
 from recommender.training.corpus import gather, is_held_out
 from recommender.training.overlap import Exclusion
 
@@ -57,24 +55,6 @@ def test_an_interrupted_run_resumes_to_the_same_weights(small_world, tmp_path, m
         train(small_world, tmp_path / "halves", name, epochs=2, resume=True, seed=1)
     train(small_world, tmp_path / "halves", name, epochs=2, resume=True)
     assert Manifest.read(tmp_path / "halves").version == Manifest.read(tmp_path / "whole").version
-
-
-def test_heads_on_a_frozen_encoder_learn_and_resume_from_stored_states(
-    small_world, tmp_path, lines_file, monkeypatch
-):
-    guide, folder = tmp_path / "guide", tmp_path / "frozen"
-    train(small_world, guide, "bilstm", epochs=30)
-    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(heads, "fit_choice", Mock(side_effect=KeyboardInterrupt))
-        train(small_world, folder, "bert", guide=guide)
-    [states] = (folder / heads.STATES).iterdir()
-    with monkeypatch.context() as patch:
-        patch.setattr(readings.torch, "save", Mock(side_effect=AssertionError("read the sentences again")))
-        train(small_world, folder, "bert", guide=guide, epochs=60)
-    assert not states.exists()
-    # Until it is calibrated the guide's own score has no weight, so this is the heads' work.
-    model = load("bert", weights=folder)
-    assert evaluate(model, read_problems(lines_file(*problems())), thorough=False).accuracy.value >= 0.9
 
 
 def test_without_attention_all_words_weigh_alike(small_world, tmp_path, lines_file):

@@ -11,9 +11,8 @@ from recommender.loading import DEFAULT_MODEL, MODEL_NAMES
 from recommender.resources import RESOURCE_DIR
 
 DEFAULTS: dict[str, dict[str, Any]] = {
-    "bilstm": {"epochs": 6, "batch_size": 256, "learning_rate": 4e-3},
-    "bert": {"epochs": 8, "batch_size": 512, "learning_rate": 1e-4},
-    "frozen": {"epochs": 4, "batch_size": 128, "learning_rate": 1e-3},
+    "bilstm": {"epochs": 6, "batch_size": 512, "learning_rate": 4e-3},
+    "bert": {"epochs": 6, "batch_size": 512, "learning_rate": 1e-4},
 }
 
 
@@ -42,26 +41,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--learning-rate", type=_positive(float))
     add("--seed", type=int, default=0)
     add("--resume", action="store_true", help="go on from the checkpoint in the output folder")
-    add("--guide", type=Path, help="bert without a GPU: freeze the encoder and build on this bilstm folder")
-    add("--sentences", type=_positive(int), default=40_000, help="with --guide: how many sentences to read")
     add("--no-definitions", action="store_true", help="bilstm only: read just the idiom's characters")
     add("--no-attention", action="store_true", help="bilstm only: weigh all words alike")
 
 
 def run(options: dict[str, Any], report: Callable[[str], None]) -> None:
     from recommender.training.corpus import gather
-    from recommender.training.heads import train_frozen
     from recommender.training.loop import Plan, train
 
     model = options["model"]
     if model != "bilstm" and (options["no_definitions"] or options["no_attention"]):
         raise DataError("--no-definitions and --no-attention need --model bilstm")
-    if options["guide"] and (model != "bert" or options["minutes"] < math.inf):
-        raise DataError("--guide needs --model bert, and is bounded by --sentences, not --minutes")
-    defaults = DEFAULTS["frozen" if options["guide"] else model]
     plan = Plan(
         model,
-        **{name: options[name] or default for name, default in defaults.items()},
+        **{name: options[name] or default for name, default in DEFAULTS[model].items()},
         seed=options["seed"],
         minutes=options["minutes"],
         definitions=not options["no_definitions"],
@@ -71,10 +64,7 @@ def run(options: dict[str, Any], report: Callable[[str], None]) -> None:
     corpus = gather(options["files"], options["definitions"], options["related"], excluded)
     report(f"Left out {corpus.excluded:,} sentences that overlap the excluded files")
     output = options["output"] or Path("checkpoints") / model
-    if options["guide"]:
-        train_frozen(corpus, plan, options["guide"], options["sentences"], output, report)
-    else:
-        train(corpus, plan, output, options["resume"], report)
+    train(corpus, plan, output, options["resume"], report)
     report(f"Wrote {output}")
 
 
