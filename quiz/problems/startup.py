@@ -5,6 +5,7 @@ import logging
 import queue
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import count
 from typing import Any
@@ -27,11 +28,14 @@ QUIET_SECONDS = 0.05
 MAX_EXPECTED = 10_000
 # About as many questions as the model answers while a learner reads one.
 BACKLOG = 20
+# More new questions a minute would take the processor from the pages.
+NEW_A_MINUTE = 60
 PAUSE_AFTER_FAULT_SECONDS = 10
 
 # The questions of running rounds, by their place in the round.
 _expected: queue.PriorityQueue[tuple[int, int, Question]] = queue.PriorityQueue()
 _in_queue: set[str] = set()
+_latest_arrivals: deque[float] = deque(maxlen=NEW_A_MINUTE)
 _arrivals = count()
 _working = threading.Event()
 _precomputing = threading.Event()
@@ -50,8 +54,9 @@ def is_precomputing() -> bool:
 
 
 def is_behind() -> bool:
-    """Whether learners would soon wait for the model if they were asked more questions new to it."""
-    return _expected.qsize() > BACKLOG
+    """Whether learners would soon wait if they were asked more questions that are new to the model."""
+    is_crowded = len(_latest_arrivals) == NEW_A_MINUTE and time.monotonic() - _latest_arrivals[0] < 60
+    return is_crowded or _expected.qsize() > BACKLOG
 
 
 def expect(questions: Sequence[Question]) -> None:
@@ -60,6 +65,7 @@ def expect(questions: Sequence[Question]) -> None:
         for place, question in enumerate(unpredicted(questions)):
             if question.digest not in _in_queue:
                 _in_queue.add(question.digest)
+                _latest_arrivals.append(time.monotonic())
                 _expected.put((place, next(_arrivals), question))
 
 
