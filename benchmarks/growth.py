@@ -1,12 +1,14 @@
 """Times every kind of page with 100,000 stored answers and with a million, and with classes of two sizes.
 
-python -m benchmarks.growth
+python -m benchmarks.growth [--data FOLDER]
 
 The same made-up learner, with 1,000 answers, asks both databases in turn, so that noise falls on both alike.
 """
 
+import argparse
 import os
 import random
+import shutil
 import sqlite3
 import statistics
 import tempfile
@@ -20,22 +22,26 @@ import django
 
 SIZES = (100_000, 1_000_000)
 ROUNDS_EACH = 100
-REPEATS = 25
+REPEATS = 15
 
 Page = Callable[[], Any]
 
 
 def copy_learner(path: Path, learner: int, copies: int) -> None:
     """Fill the database with other learners who have the same history."""
-    step = 10_000
+    step = 1_000_000
     offsets = {
         "accounts_user": ("id", ["id"]),
         "practice_round": ("learner_id", ["id", "learner_id"]),
-        "practice_step": (None, ["id", "round_id"]),
+        "practice_step": (
+            "(SELECT learner_id FROM practice_round r WHERE r.id = round_id)",
+            ["id", "round_id"],
+        ),
         "practice_answer": ("learner_id", ["id", "step_id", "learner_id"]),
         "practice_memory": ("learner_id", ["id", "learner_id"]),
     }
     with closing(sqlite3.connect(path)) as database, database:
+        database.execute("PRAGMA cache_size = -200000")
         database.execute("CREATE TEMP TABLE copies (n)")
         database.executemany("INSERT INTO copies VALUES (?)", [(n + 1,) for n in range(copies)])
         for table, (owner, shifted) in offsets.items():
@@ -45,8 +51,10 @@ def copy_learner(path: Path, learner: int, copies: int) -> None:
             }
             if "username" in values:
                 values["username"] = "username || n"
-            rows = f"FROM {table}, copies WHERE {owner or learner} = {learner}"
-            database.execute(f"INSERT INTO {table} SELECT {', '.join(values.values())} {rows}")
+            database.execute(f"CREATE TEMP TABLE own AS SELECT * FROM {table} WHERE {owner} = {learner}")
+            columns = ", ".join(values.values())
+            database.execute(f"INSERT INTO {table} SELECT {columns} FROM copies CROSS JOIN own")
+            database.execute("DROP TABLE own")
         # Other learners have met every question, so each has its sums.
         database.execute(
             "INSERT OR IGNORE INTO practice_tally (question_id, mode, answers, correct, system_correct) "
@@ -164,7 +172,12 @@ def measure(folder: Path) -> None:
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, help="start from a copy of a folder that benchmarks.load kept")
+    arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
+        if arguments.data:
+            shutil.copytree(arguments.data, scratch, dirs_exist_ok=True)
         os.environ.update(
             DJANGO_SETTINGS_MODULE="chengyu_site.settings", CHENGYU_DATA_DIR=scratch, DATABASE_URL=""
         )

@@ -11,7 +11,7 @@ from quiz.idioms.models import Idiom, Level
 from quiz.practice.models import Mode, Round, Source, Step
 from quiz.practice.review import due_memories, tested_idioms
 from quiz.problems.models import Kind, Problem
-from quiz.problems.startup import is_behind
+from quiz.problems.startup import is_behind, is_in_hand
 
 ROUND_LENGTH = 10
 KINDS = {
@@ -76,8 +76,10 @@ def _of_kind(kind: Kind, level: int | None = None) -> list[Candidate]:
 
 def _in_hand(mode: str) -> set[int | None]:
     """While a crowd outruns a new model: the problems that it has answered for others, or is about to."""
-    recent = Step.objects.order_by("-pk").values_list("problem", "mode")[:RECENT_STEPS] if is_behind() else []
-    return {problem for problem, asked_as in recent if asked_as == mode}
+    if not is_behind():
+        return set()
+    recent = Step.objects.order_by("-pk").values_list("problem", "mode", "question")[:RECENT_STEPS]
+    return {problem for problem, asked_as, digest in recent if asked_as == mode and is_in_hand(digest)}
 
 
 def _freshest_first(

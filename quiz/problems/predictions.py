@@ -45,13 +45,16 @@ def predictions_for(questions: Sequence[Question]) -> list[Prediction]:
 
 
 def _predict(questions: Sequence[Question]) -> dict[str, Prediction]:
-    shapes = [question.shape for question in questions]
-    entries = entries_for(idiom for shape in shapes for idiom in shape.idioms)
+    entries = entries_for(idiom for question in questions for idiom in question.shape.idioms)
+    definitions = {text: entry.definition for text, entry in entries.items()}
     with system.model() as model:
-        results = model.predict(shapes, {text: entry.definition for text, entry in entries.items()})
-    made = [_record(question, model.version, r) for question, r in zip(questions, results, strict=True)]
-    # If another request stored a prediction first, that one counts.
-    Prediction.objects.bulk_create(made, ignore_conflicts=True)
+        # A class often waits for the same question, which the model should answer once.
+        done = {p.question_id for p in _predictions([q.digest for q in questions], model.version)}
+        if missing := [question for question in questions if question.digest not in done]:
+            results = model.predict([question.shape for question in missing], definitions)
+            made = [_record(q, model.version, result) for q, result in zip(missing, results, strict=True)]
+            # If another server stored a prediction first, that one counts.
+            Prediction.objects.bulk_create(made, ignore_conflicts=True)
     stored = _predictions([question.digest for question in questions], model.version)
     return {prediction.question_id: prediction for prediction in stored}
 

@@ -29,12 +29,13 @@ MAX_EXPECTED = 10_000
 # About as many questions as the model answers while a learner reads one.
 BACKLOG = 20
 # More new questions a minute would take the processor from the pages.
-NEW_A_MINUTE = 60
+NEW_A_MINUTE = 40
 PAUSE_AFTER_FAULT_SECONDS = 10
 
 # The questions of running rounds, by their place in the round.
 _expected: queue.PriorityQueue[tuple[int, int, Question]] = queue.PriorityQueue()
-_in_queue: set[str] = set()
+# The digests of those that are answered or queued.
+_in_hand: set[str] = set()
 _latest_arrivals: deque[float] = deque(maxlen=NEW_A_MINUTE)
 _arrivals = count()
 _working = threading.Event()
@@ -59,14 +60,18 @@ def is_behind() -> bool:
     return is_crowded or _expected.qsize() > BACKLOG
 
 
+def is_in_hand(digest: str) -> bool:
+    return digest in _in_hand
+
+
 def expect(questions: Sequence[Question]) -> None:
     """Have these stored questions answered while their learner is still reading them."""
     if _working.is_set() and _expected.qsize() < MAX_EXPECTED:
         for place, question in enumerate(unpredicted(questions)):
-            if question.digest not in _in_queue:
-                _in_queue.add(question.digest)
+            if question.digest not in _in_hand:
                 _latest_arrivals.append(time.monotonic())
                 _expected.put((place, next(_arrivals), question))
+        _in_hand.update(question.digest for question in questions)
 
 
 def bank_shapes() -> Iterator[Shape]:
@@ -127,7 +132,6 @@ def _answer_expected(patience: float | None) -> None:
         *_, question = _expected.get(timeout=patience)
     except queue.Empty:
         return
-    _in_queue.discard(question.digest)
     _answer(question)
 
 
