@@ -37,7 +37,7 @@ def post_worker_init(worker: object) -> None:
     from quiz.problems.startup import start_system
 
     # A request gives up the interpreter at every query. Beside a busy thread it would wait 5 ms each time.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     gc.freeze()
     start_system()
 

@@ -3,11 +3,27 @@
 import os
 import socket
 import struct
+import threading
 from typing import Any
 
+from django.urls import base as urls
+from django.utils import timezone
+from django.utils.translation import trans_real
 from gunicorn.workers import gthread
 
 STALL_SECONDS = 30
+
+
+def use_plain_thread_locals() -> None:
+    """Django keeps these in asgiref's Local, whose every read takes one lock. A page reads them hundreds of
+    times, so busy threads end up queueing for it. Without async views a thread's own storage does as well."""
+    for module, name in [
+        (trans_real, "_active"),
+        (timezone, "_active"),
+        (urls, "_prefixes"),
+        (urls, "_urlconfs"),
+    ]:
+        setattr(module, name, threading.local())
 
 
 class Worker(gthread.ThreadWorker):
@@ -22,6 +38,7 @@ class Worker(gthread.ThreadWorker):
         return super().handle(conn)
 
     def run(self) -> None:
+        use_plain_thread_locals()
         failed = False
         try:
             super().run()
