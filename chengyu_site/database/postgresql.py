@@ -55,7 +55,9 @@ def _copy_rows(model: type[Model]) -> None:
     """With COPY, because saving through the model would stamp the rows with today's date."""
     fields = model._meta.local_concrete_fields
     rows = model._base_manager.using(SOURCE).values_list(*(field.attname for field in fields))
-    statement = f"COPY {_quoted([model._meta.db_table])} ({_quoted([f.column for f in fields])}) FROM STDIN"
+    statement = (
+        f"COPY {_quoted([model._meta.db_table])} ({_quoted([str(f.column) for f in fields])}) FROM STDIN"
+    )
     target = connections["default"]
     with target.cursor() as cursor, target.wrap_database_errors, cursor.copy(statement) as copy:
         for row in rows.iterator():

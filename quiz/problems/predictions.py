@@ -28,7 +28,7 @@ def stored_predictions(questions: Iterable[Question]) -> dict[str, Prediction]:
 
 def unpredicted(questions: Sequence[Question]) -> list[Question]:
     """Those that the present model has yet to answer."""
-    known = set()
+    known: set[str] = set()
     for start in range(0, len(questions), 500):
         stored = Prediction.objects.filter(question__in=questions[start : start + 500])
         known.update(stored.filter(model_version=system.version()).values_list("question", flat=True))
