@@ -4,11 +4,12 @@ from quiz.idioms.models import Idiom
 
 
 def test_pinyin_and_script_follow_my_settings(client, db):
-    Idiom.objects.create(text="画蛇添足", pinyin="huà shé tiān zú", definition="比喻多余的举动。")
-    page = client.get("/idioms/画蛇添足/", headers={"Accept-Language": "zh"}).text
+    idiom = Idiom.objects.create(text="画蛇添足", pinyin="huà shé tiān zú", definition="比喻多余的举动。")
+    client.post(f"/list/{idiom.pk}/", {"listed": "1"})
+    page = client.get("/list/", headers={"Accept-Language": "zh"}).text
     assert "画<rt>huà</rt>" in page and "多余的举动" in page
     client.post("/account/", {"traditional": "on"})
-    page = client.get("/idioms/画蛇添足/", headers={"Accept-Language": "zh"}).text
+    page = client.get("/list/", headers={"Accept-Language": "zh"}).text
     assert "<rt>" not in page and "多餘的舉動" in page
 
 

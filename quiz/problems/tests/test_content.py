@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 
 from quiz.idioms.content import read_idiom_content
 from quiz.idioms.content_files import ContentError
+from quiz.idioms.packaged import raw_entries
 from quiz.problems.content import read_problem_content
 from quiz.problems.content_checks import faults
 
@@ -32,7 +33,7 @@ def test_the_bundled_content_is_sound_and_complete(capsys):
     call_command("check_content")
     counts = json.loads(capsys.readouterr().out)
     least = {
-        "idioms": 30_895 + 300,
+        "idioms": 30_895,
         "core": 1000,
         "cloze": 2000,
         "misused": 300,
@@ -40,6 +41,10 @@ def test_the_bundled_content_is_sound_and_complete(capsys):
         "passages": 100,
     }
     assert {name: min(counts[name], least[name]) for name in least} == least
+
+
+def test_we_add_three_hundred_idioms_that_the_package_lacks():
+    assert len(read_idiom_content().entries.keys() - {entry["word"] for entry in raw_entries()}) >= 300
 
 
 def test_every_core_idiom_has_two_sentences_and_a_near_synonym():
