@@ -1,6 +1,7 @@
 """Loads a model by name. Importing this module does not import torch."""
 
 import os
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -40,6 +41,7 @@ def load(name: str, cache_dir: Path | None = None, *, weights: Path | None = Non
     return Solver(Reader(network, read_lexicon()), manifest)
 
 
+@cache
 def check_reliability(name: str) -> Reliability:
     """How well the shipped model's `judge` did on sentences and idioms that it was not trained to judge."""
     reliability = Manifest.read(_shipped(name)).reliability
