@@ -7,11 +7,15 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from recommender.networks.base import Context, Entry, Network
+from recommender.networks.base import MAX_DEFINITION_LENGTH, Context, Entry, Network
 from recommender.networks.bert import Bert
 from recommender.slots import Slot
 
 BATCH_SIZE = 16
+# More would be no faster on a CPU, and sixteen long passages at once take 300 MB.
+BATCH_CHARACTERS = 768
+# The whole dictionary attending over a long text at once would take 200 MB.
+CANDIDATES_AT_ONCE = 2048
 
 # One value per candidate under each name.
 Evidence = dict[str, Tensor]
@@ -19,6 +23,17 @@ Evidence = dict[str, Tensor]
 
 def weigh(evidence: Mapping[str, Tensor], weights: Mapping[str, float]) -> Tensor:
     return torch.stack([weights.get(name, 0.0) * values for name, values in evidence.items()]).sum(0)
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[slice]:
+    start = total = 0
+    for index, length in enumerate(lengths):
+        if total and total + length > BATCH_CHARACTERS:
+            yield slice(start, index)
+            start, total = index, 0
+        total += length
+    if lengths:
+        yield slice(start, None)
 
 
 @dataclass
@@ -38,10 +53,9 @@ class Reader:
 
     def read(self, slots: Sequence[Slot]) -> Iterator[Context]:
         """One context per slot, computed a batch at a time."""
-        for start in range(0, len(slots), BATCH_SIZE):
-            batch = slots[start : start + BATCH_SIZE]
-            context = self.network.read(batch)
-            yield from (context[row : row + 1] for row in range(len(batch)))
+        for batch in _batches([len(slot.filled()) for slot in slots]):
+            context = self.network.read(slots[batch])
+            yield from (context[row : row + 1] for row in range(len(context.blank)))
 
     def entry(self, idiom: str, definitions: Mapping[str, str]) -> Entry:
         return Entry(idiom, self.lexicon.get(idiom) or definitions.get(idiom, ""))
@@ -73,7 +87,9 @@ class Reader:
     def evidence(self, context: Context, candidates: Candidates) -> tuple[Evidence, Tensor]:
         """Also each candidate's attention (C, T)."""
         meanings, usages = candidates.meanings, candidates.usages
-        attention, attended = self.network.attend(context, meanings, meanings + usages)
+        parts = zip(meanings.split(CANDIDATES_AT_ONCE), usages.split(CANDIDATES_AT_ONCE), strict=True)
+        found = [self.network.attend(context, meaning, meaning + usage) for meaning, usage in parts]
+        attention, attended = (torch.cat(pieces, dim=1) for pieces in zip(*found, strict=True))
         evidence = {
             "meaning": meanings @ context.blank[0],
             "usage": usages @ context.blank[0],
@@ -92,8 +108,8 @@ class Reader:
     ) -> Iterator[tuple[Evidence, Tensor, Tensor]]:
         """For each idiom in its slot: the evidence that it is used well, its attention, and token offsets."""
         network = self.network
-        for start in range(0, len(uses), BATCH_SIZE):
-            batch = uses[start : start + BATCH_SIZE]
+        for part in _batches([len(slot.filled(idiom)) + MAX_DEFINITION_LENGTH for slot, idiom in uses]):
+            batch = uses[part]
             verdicts = None
             if isinstance(network, Bert):
                 verdicts = network.verdicts([(slot, self.entry(idiom, definitions)) for slot, idiom in batch])

@@ -54,9 +54,9 @@ class Transformer(nn.Module):
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__()
         hidden, epsilon = config["hidden_size"], config["layer_norm_eps"]
-        self.characters = nn.Embedding(config["vocab_size"], hidden).requires_grad_(False)
-        self.positions = nn.Embedding(config["max_position_embeddings"], hidden)
-        self.marks = nn.Embedding(config["type_vocab_size"], hidden)
+        self.characters = _table(config["vocab_size"], hidden).requires_grad_(False)
+        self.positions = _table(config["max_position_embeddings"], hidden)
+        self.marks = _table(config["type_vocab_size"], hidden)
         self.norm = nn.LayerNorm(hidden, epsilon)
         self.dropout = nn.Dropout(DROPOUT)
         self.layers = nn.ModuleList(Layer(config) for _ in range(config["num_hidden_layers"]))
@@ -85,6 +85,11 @@ class Transformer(nn.Module):
             asked = layer(asked, states, mask[:, None, None])
             states = states.scatter(1, indexes[:, :count], asked[:, :count])
         return states, asked
+
+
+def _table(rows: int, width: int) -> nn.Embedding:
+    """Not filled at random: on the meta device that imports torch's compiler, which takes 80 MB."""
+    return nn.Embedding.from_pretrained(torch.zeros(rows, width), freeze=False)
 
 
 def pack(lengths: Sequence[int], row_length: int) -> tuple[np.ndarray, int]:
