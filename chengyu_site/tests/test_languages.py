@@ -37,4 +37,5 @@ def test_every_message_in_a_template_is_in_the_catalogue():
     known = {entry.msgid for entry in polib.pofile(CATALOGUE)}
     source = "".join(templatize(path.read_text()) for path in (ROOT / "templates").rglob("*.html"))
     used = set(re.findall(r"\bn?gettext\(u'([^'\\]+)'", source))
+    used |= set(re.findall(r'\b_\("([^"]+)"\)', source))
     assert len(used) > 100 and used - known == set()

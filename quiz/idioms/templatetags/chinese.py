@@ -2,6 +2,7 @@ import re
 from functools import lru_cache
 
 from django import template
+from django.urls import get_script_prefix
 from django.utils.html import format_html, format_html_join
 
 from quiz.idioms.display import (
@@ -37,6 +38,24 @@ def _ruby(text: str, pinyin: str) -> str:
     readings = iter(syllables)
     pairs = ((character, next(readings) if character.isalpha() else "") for character in text)
     return format_html('<ruby lang="zh">{}</ruby>', format_html_join("", "{}<rt>{}</rt>", pairs))
+
+
+@register.filter
+def linked(idiom: Idiom | str) -> str:
+    """Like `ruby`, and a link that opens the idiom's entry if it has one."""
+    return _linked(idiom.text if isinstance(idiom, Idiom) else "", ruby(idiom), get_script_prefix())
+
+
+@lru_cache(maxsize=8192)
+def _linked(headword: str, shown: str, script_prefix: str) -> str:
+    if not headword:
+        return format_html('<span class="idiom">{}</span>', shown)
+    return format_html(
+        '<a class="idiom" href="{0}" hx-get="{0}" hx-target="#lookup-entry" hx-swap="innerHTML" '
+        'hx-push-url="false">{1}</a>',
+        Idiom(text=headword).get_absolute_url(),
+        shown,
+    )
 
 
 @register.simple_tag

@@ -131,7 +131,7 @@ def test_a_near_miss_shows_the_wrong_character(client):
 
 def test_pinyin_left_in_the_box_is_not_marked_wrong(client):
     response = client.post(steps(start(client, "typed"))[0].get_absolute_url(), {"typed": "yi'xin<b>"})
-    assert "in Chinese characters" in response.text and "yi&#x27;xin&lt;b&gt;" in response.text
+    assert "in Chinese characters" in response.text and "yi&#39;xin&lt;b&gt;" in response.text
     assert not Answer.objects.exists()
 
 

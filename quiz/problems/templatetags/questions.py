@@ -6,20 +6,27 @@ from django import template
 from django.utils.safestring import mark_safe
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from quiz.problems.asking import CIRCLED, MAX_TYPED_LENGTH, choice_text, letter, option_text, prompt
 from quiz.problems.keys import Choice, Key
+from quiz.problems.macros import environment, macro
 from quiz.problems.models import chosen_idioms
 from quiz.problems.segments import Segment, segments
 from recommender.problems import Cloze
 from recommender.problems import Problem as Shape
 
 register = template.Library()
+register.simple_tag(macro)
 
 
-@register.inclusion_tag("questions/ask.html")
-def ask(shape: Shape, chosen: Choice | None = None) -> dict[str, Any]:
+@register.simple_tag(name="ask")
+def question_fields(shape: Shape, chosen: Choice | None = None) -> str:
     """A question's fields, for the inside of a form that `read_choice` reads."""
+    return macro("asking.fields", **ask(shape, chosen), send=pgettext("verb", "Answer"))
+
+
+def ask(shape: Shape, chosen: Choice | None = None) -> dict[str, Any]:
     context: dict[str, Any] = {"prompt": prompt(shape), "limit": MAX_TYPED_LENGTH}
     options: list[dict[str, Any]] = [
         {"label": letter(index), "text": option_text(shape, index), "is_chosen": index == chosen}
@@ -38,7 +45,7 @@ def ask(shape: Shape, chosen: Choice | None = None) -> dict[str, Any]:
 
 
 @register.simple_tag
-def marked_up(pieces: Iterable[Segment], numbered: bool) -> str:
+def marked_up(pieces: Iterable[Segment], numbered: bool = False) -> str:
     """Not a template, because a feedback page has a hundred pieces and they took a tenth of its time."""
     return mark_safe("".join(_marked_up(piece, numbered) for piece in pieces or ()))
 
@@ -69,3 +76,7 @@ def naming(shape: Shape, choice: Choice | Key) -> str:
 @register.filter
 def excerpt(shape: Shape) -> str:
     return Truncator(shape.text).chars(70) if isinstance(shape, Cloze) else "、".join(shape.idioms)
+
+
+environment.filters.update(register.filters)
+environment.globals.update(ask=question_fields, marked_up=marked_up)
