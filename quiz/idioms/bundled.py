@@ -1,12 +1,14 @@
 """Rows that come from the bundled content, and updating them without undoing the admin's edits."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import admin
-from django.db import connections, models, router, transaction
+from django.db import models
 from django.forms import ModelForm
 from django.http import HttpRequest
+
+from quiz.prepared import insert
 
 
 class Bundled(models.Model):
@@ -30,24 +32,9 @@ def sync(model: type[Bundled], key_field: str, records: Mapping[str, Mapping[str
             changes.append((row["id"], changed))
     for pk, changed in changes:
         rows.filter(pk=pk).update(is_bundled=True, **changed)
-    _insert(
+    insert(
         model, (model(is_bundled=True, **{key_field: k}, **r) for k, r in records.items() if k not in known)
     )
-
-
-def _insert(model: type[Bundled], rows: Iterable[Bundled]) -> None:
-    """Like `bulk_create`, which takes several times as long to compile SQL for the dictionary's rows."""
-    database = connections[router.db_for_write(model)]
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
-    table = database.ops.quote_name(model._meta.db_table)
-    columns = ", ".join(database.ops.quote_name(str(field.column)) for field in fields)
-    values = [
-        [field.get_db_prep_save(field.pre_save(row, True), database) for field in fields] for row in rows
-    ]
-    with transaction.atomic(database.alias), database.cursor() as cursor:
-        cursor.executemany(
-            f"INSERT INTO {table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})", values
-        )
 
 
 class BundledAdmin(admin.ModelAdmin):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import cache, partial
 
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import get_language
@@ -10,12 +11,14 @@ from quiz.idioms.script import to_traditional
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
-_reader: ContextVar[object] = ContextVar("reader", default=None)
+# Gives a preference by its name and default.
+_reader: ContextVar[Callable[[str, bool], bool]] = ContextVar("reader", default=lambda name, default: default)
 
 
 def reader_preferences(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        token = _reader.set(request.user)
+        # A page asks dozens of times, and each read through the lazy user is slow.
+        token = _reader.set(cache(partial(getattr, request.user)))
         try:
             return get_response(request)
         finally:
@@ -25,7 +28,7 @@ def reader_preferences(get_response: Handler) -> Handler:
 
 
 def reader_wants_traditional() -> bool:
-    return getattr(_reader.get(), "traditional", False)
+    return _reader.get()("traditional", False)
 
 
 def in_reader_script(text: str) -> str:
@@ -33,7 +36,7 @@ def in_reader_script(text: str) -> str:
 
 
 def reader_wants_pinyin() -> bool:
-    return getattr(_reader.get(), "show_pinyin", True)
+    return _reader.get()("show_pinyin", True)
 
 
 def reader_wants_english() -> bool:

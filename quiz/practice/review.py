@@ -9,7 +9,7 @@ from fsrs import Card, Rating, Scheduler
 from quiz.accounts.models import User
 from quiz.idioms.queries import entries_for
 from quiz.practice.models import Memory
-from quiz.prepared import prepared
+from quiz.prepared import insert, prepared
 from quiz.problems.keys import Choice, Key, is_accepted
 from quiz.problems.models import chosen_idioms
 from recommender.problems import Coherence
@@ -39,13 +39,16 @@ def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetim
     entries = entries_for(outcomes)
     memories = {m.idiom_id: m for m in _memories(learner.pk, [idiom.pk for idiom in entries.values()])}
     for text, idiom in entries.items():
-        memory = memories.setdefault(idiom.pk, Memory(learner=learner, idiom=idiom))
+        memory = memories.setdefault(idiom.pk, Memory(learner_id=learner.pk, idiom_id=idiom.pk))
         card = Card.from_dict(memory.card) if memory.card else Card(card_id=idiom.pk)
         card, _ = SCHEDULER.review_card(card, Rating.Good if outcomes[text] else Rating.Again, now)
         memory.card, memory.due, memory.stability = card.to_dict(), card.due, card.stability or 0
         memory.hits += outcomes[text]
         memory.misses += not outcomes[text]
-        memory.save()
+    for memory in memories.values():
+        if memory.pk:
+            memory.save()
+    insert(Memory, (memory for memory in memories.values() if not memory.pk))
 
 
 def retract(learner: User, shape: Shape, key: Key, choice: Choice) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.db.models import QuerySet
 
 from quiz.accounts.models import User
@@ -11,7 +11,7 @@ from quiz.practice.review import remember
 from quiz.practice.scores import first_attempt_at
 from quiz.practice.selection import KINDS, choose_problems
 from quiz.practice.tallies import add_to_tallies
-from quiz.prepared import prepared
+from quiz.prepared import insert, prepared
 from quiz.problems.keys import Choice, Key, is_correct
 from quiz.problems.models import Problem
 from quiz.problems.predictions import predictions_for, store_questions
@@ -33,7 +33,7 @@ def start_round(round_: Round) -> Round:
     with transaction.atomic():
         round_.save()
         questions = store_questions(shape for shape, _ in forms)
-        Step.objects.bulk_create(
+        steps = (
             Step(
                 round=round_,
                 number=i + 1,
@@ -44,6 +44,7 @@ def start_round(round_: Round) -> Round:
             )
             for i, problem in enumerate(problems)
         )
+        insert(Step, steps)
     expect(questions)
     return round_
 
@@ -53,7 +54,7 @@ def record_answer(step: Step, learner: User, choice: Choice, now: datetime) -> A
     [prediction] = predictions_for([step.question])
     answer = Answer(
         step=step,
-        learner=learner,
+        learner_id=learner.pk,
         choice=choice,
         prediction=prediction,
         answered_at=now,
@@ -67,7 +68,9 @@ def record_answer(step: Step, learner: User, choice: Choice, now: datetime) -> A
     )
     try:
         with transaction.atomic():
-            _lock(learner.pk)
+            # SQLite has locked the whole database already.
+            if connection.features.has_select_for_update:
+                _lock(learner.pk)
             answer.is_first = step.problem is not None and not first_attempt_at(learner.pk, step.problem_id)
             answer.save()
             add_to_tallies([answer])

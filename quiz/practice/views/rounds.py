@@ -23,6 +23,9 @@ from quiz.problems.feedback import build_feedback
 @prepared
 def _steps(learner_id: int, round_id: int, numbers: list[int]) -> QuerySet[Step]:
     steps = Step.objects.filter(round=round_id, round__learner=learner_id, number__in=numbers)
+    # The question is what was shown; reading the problem's JSON too would be wasted.
+    unused = ("content", "key", "random_distractors", "also_accepted", "edited_fields")
+    steps = steps.defer(*(f"problem__{field}" for field in unused))
     return steps.select_related("round", "question", "problem", "answer__prediction").order_by("number")
 
 
