@@ -17,6 +17,7 @@ from pathlib import Path
 
 import gevent
 import numpy
+import psutil
 
 from benchmarks import users
 from chengyu_site.tests.servers import Site, wait_until
@@ -55,7 +56,8 @@ def practise(site: Site, options: argparse.Namespace) -> Environment:
         times.clear()
     before = processor_seconds(site)
     gevent.sleep(options.seconds)
-    print(f"server's processor use: {(processor_seconds(site) - before) / options.seconds:.0%} of one core")
+    used = (processor_seconds(site) - before) / options.seconds
+    print("share of a core used by each process, Locust last:", *(f"{share:.0%}" for share in used))
     runner.quit()
     return environment
 
@@ -71,14 +73,15 @@ def sit_exam(site: Site, options: argparse.Namespace) -> Environment:
     return environment
 
 
-def processor_seconds(site: Site) -> float:
-    return sum(sum(process.cpu_times()[:4]) for process in site.processes())
+def processor_seconds(site: Site) -> numpy.ndarray:
+    return numpy.array([sum(process.cpu_times()[:2]) for process in (*site.processes(), psutil.Process())])
 
 
-def watch_memory(site: Site, samples: list[int]) -> None:
+def watch_memory(site: Site, samples: list[list[int]]) -> None:
+    processes = site.processes()
     while True:
-        samples.append(sum(process.memory_info().rss for process in site.processes()))
-        gevent.sleep(0.1)
+        samples.append([process.memory_info().rss >> 20 for process in processes])
+        gevent.sleep(0.25)
 
 
 def note_time(name: str, response_time: float, **kwargs: object) -> None:
@@ -110,7 +113,7 @@ def measure(folder: Path, options: argparse.Namespace) -> bool:
         CHENGYU_PRECOMPUTE="1",
         DJANGO_SETTINGS_MODULE="benchmarks.bare_site",
     )
-    memory: list[int] = []
+    memory: list[list[int]] = []
     with site.serving(stdout=subprocess.DEVNULL):
         watcher = gevent.spawn(watch_memory, site, memory)
         site.wait_for(lambda health: health.get("model", "").startswith(options.model), 900)
@@ -123,7 +126,8 @@ def measure(folder: Path, options: argparse.Namespace) -> bool:
         environment = (sit_exam if options.scenario == "exam" else practise)(site, options)
         watcher.kill()
         stored = site.count(table) - before
-        print(f"model: {site.health()['model']}; peak memory: {max(memory) / 2**20:.0f} MB")
+        print(f"model: {site.health()['model']}")
+    print(f"peak memory: {max(map(sum, memory))} MB; of one process: {max(map(max, memory))} MB")
     report(environment)
     print(f"answers acknowledged: {users.counts['acknowledged']}; stored: {stored}")
     faults = environment.stats.total.num_failures or environment.runner.exceptions

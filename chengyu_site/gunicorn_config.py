@@ -5,6 +5,7 @@ import resource
 import sqlite3
 import sys
 from contextlib import closing, suppress
+from multiprocessing.connection import Listener
 
 from gunicorn.app.base import BaseApplication
 from gunicorn.util import import_app
@@ -15,7 +16,6 @@ from chengyu_site.environment import SQLITE
 wsgi_app = "chengyu_site.wsgi:application"
 _address = f"[{settings.BIND_ADDRESS}]" if ":" in settings.BIND_ADDRESS else settings.BIND_ADDRESS
 bind = f"{_address}:{settings.PORT}"
-# Each process holds the model in memory.
 workers = settings.WORKERS
 worker_class = "chengyu_site.worker.Worker"
 threads = 16
@@ -31,6 +31,14 @@ graceful_timeout = 10
 limit_request_line = 8190
 control_socket_disable = True
 
+# Made before the workers fork. Through it they reach the one that holds the model.
+_model_listener: Listener | None = None
+
+
+def on_starting(server: object) -> None:
+    global _model_listener
+    _model_listener = Listener(family="AF_UNIX", backlog=1024)
+
 
 def post_worker_init(worker: object) -> None:
     # torch can hang a process that forks after using it, so the model is loaded here.
@@ -39,7 +47,9 @@ def post_worker_init(worker: object) -> None:
     # A request gives up the interpreter at every query. Beside a busy thread it would wait 5 ms each time.
     sys.setswitchinterval(0.001)
     gc.freeze()
-    start_system()
+    # By default the collector would run several times in every request.
+    gc.set_threshold(20_000)
+    start_system(_model_listener)
 
 
 def on_exit(server: object) -> None:

@@ -19,7 +19,7 @@ SECRET_KEY = os.environ.get("CHENGYU_SECRET_KEY") or stored_secret_key(DATA_DIR)
 DEBUG = environment.flag("CHENGYU_DEBUG")
 BIND_ADDRESS = os.environ.get("CHENGYU_BIND") or "127.0.0.1"
 PORT = environment.number("PORT", 8000, within=range(1, 65536))
-WORKERS = environment.number("CHENGYU_WORKERS", 1, within=range(1, 65))
+WORKERS = environment.number("CHENGYU_WORKERS", min(2, os.cpu_count() or 1), within=range(1, 65))
 ALLOWED_HOSTS = environment.allowed_hosts(BIND_ADDRESS)
 
 BEHIND_HTTPS = environment.flag("CHENGYU_HTTPS")

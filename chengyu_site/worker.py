@@ -4,14 +4,20 @@ import os
 import socket
 import struct
 import threading
+from contextlib import nullcontext
 from typing import Any
 
+from django.db import connection, connections
 from django.urls import base as urls
 from django.utils import timezone
 from django.utils.translation import trans_real
 from gunicorn.workers import gthread
 
+from chengyu_site.lane import Lane
+
 STALL_SECONDS = 30
+# Nearly every page is done in this time. After it, a slow one no longer holds up the others.
+HEAD_START_SECONDS = 0.05
 
 
 def use_plain_thread_locals() -> None:
@@ -22,11 +28,14 @@ def use_plain_thread_locals() -> None:
         (timezone, "_active"),
         (urls, "_prefixes"),
         (urls, "_urlconfs"),
+        (connections, "_connections"),
     ]:
         setattr(module, name, threading.local())
 
 
 class Worker(gthread.ThreadWorker):
+    lane = Lane(2, HEAD_START_SECONDS)
+
     def handle(self, conn: gthread.TConn) -> Any:
         if not conn.initialized:
             # Browsers open spare connections, and gunicorn would give each a thread for five seconds.
@@ -37,8 +46,16 @@ class Worker(gthread.ThreadWorker):
                 conn.sock.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", STALL_SECONDS, 0))
         return super().handle(conn)
 
-    def run(self) -> None:
+    def handle_request(self, req: Any, conn: gthread.TConn) -> Any:
+        # A database across the network leaves pauses that other requests should fill.
+        with self.lane.take() if connection.vendor == "sqlite" else nullcontext():
+            return super().handle_request(req, conn)
+
+    def load_wsgi(self) -> None:
         use_plain_thread_locals()
+        super().load_wsgi()
+
+    def run(self) -> None:
         failed = False
         try:
             super().run()

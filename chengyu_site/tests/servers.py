@@ -107,9 +107,11 @@ class Site:
             self.wait_until_ready()
             yield self
 
+    def workers(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
     def processes(self):
-        parent = psutil.Process(self.process.pid)
-        return [parent, *parent.children(recursive=True)]
+        return [psutil.Process(self.process.pid), *self.workers()]
 
     def kill(self):
         for process in self.processes():

@@ -72,12 +72,13 @@ def test_a_disk_that_takes_no_more_is_reported_and_the_site_recovers(own_site):
         visitor = Visitor(own_site)
         round_ = visitor.start_round()
         visitor.answer(round_, 1)
-        [worker] = psutil.Process(own_site.process.pid).children()
-        worker.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
+        for worker in own_site.workers():
+            worker.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
         for refused in (visitor.answer(round_, 2), Visitor(own_site).post("/rounds/", {"mode": "random"})):
             assert refused.status_code == 507 and "disk is full" in refused.text
         assert visitor.get("/scoreboard/").ok
-        worker.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+        for worker in own_site.workers():
+            worker.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
         assert visitor.answer(round_, 2).status_code == 302
         assert len(visitor.answers()) == 2
 

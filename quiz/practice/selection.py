@@ -11,7 +11,7 @@ from quiz.idioms.models import Idiom, Level
 from quiz.practice.models import Mode, Round, Source, Step
 from quiz.practice.review import due_memories, tested_idioms
 from quiz.problems.models import Kind, Problem
-from quiz.problems.startup import is_behind, is_in_hand
+from quiz.problems.startup import in_hand_among, is_behind
 
 ROUND_LENGTH = 10
 KINDS = {
@@ -79,7 +79,8 @@ def _in_hand(mode: str) -> set[int | None]:
     if not is_behind():
         return set()
     recent = Step.objects.order_by("-pk").values_list("problem", "mode", "question")[:RECENT_STEPS]
-    return {problem for problem, asked_as, digest in recent if asked_as == mode and is_in_hand(digest)}
+    problems = {digest: problem for problem, asked_as, digest in recent if asked_as == mode}
+    return {problems[digest] for digest in in_hand_among(set(problems))}
 
 
 def _freshest_first(

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from quiz.idioms.queries import entries_for
 from quiz.prepared import prepared
 from quiz.problems import system
+from quiz.problems.model_host import on_host
 from quiz.problems.models import Prediction, Question
 from recommender import interface
 from recommender.problems import Problem as Shape
@@ -44,6 +45,7 @@ def predictions_for(questions: Sequence[Question]) -> list[Prediction]:
     return [found[question.digest] for question in questions]
 
 
+@on_host
 def _predict(questions: Sequence[Question]) -> dict[str, Prediction]:
     entries = entries_for(idiom for question in questions for idiom in question.shape.idioms)
     definitions = {text: entry.definition for text, entry in entries.items()}

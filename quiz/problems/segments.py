@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from quiz.idioms.display import in_reader_script
+from quiz.idioms.script import keeping_offsets
 from recommender.interface import Highlight
 from recommender.problems import BLANK
 
@@ -34,9 +35,8 @@ def segments(
         blanks[match.start() : match.end()] = [number] * len(BLANK)
     start = text.find(idiom)
     marked = range(start, start + len(idiom)) if start >= 0 else range(0)
-    # Conversion needs whole phrases, but offsets hold only while it keeps the length.
-    converted = in_reader_script(text)
-    shown = converted if len(converted) == len(text) else text
+    # Not piece by piece: conversion needs whole phrases.
+    shown = keeping_offsets(in_reader_script, text)
 
     def role(i: int) -> tuple[int, bool, int]:
         return (0 if blanks[i] or i in marked else heats[i], i in marked, blanks[i])

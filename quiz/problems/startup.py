@@ -8,13 +8,14 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import count
-from typing import Any
+from multiprocessing.connection import Listener
 
 from django.conf import settings
 from django.core.signals import request_started
 from django.db import DatabaseError, connection
 
-from quiz.problems import system
+from quiz.problems import heap, system, traffic
+from quiz.problems.model_host import on_host, share
 from quiz.problems.models import Kind, Problem, Question
 from quiz.problems.predictions import predictions_for, store_questions, unpredicted
 from quiz.problems.turns import Urgency
@@ -40,20 +41,23 @@ _latest_arrivals: deque[float] = deque(maxlen=NEW_A_MINUTE)
 _arrivals = count()
 _working = threading.Event()
 _precomputing = threading.Event()
-_last_request = 0.0
 
 
-def start_system() -> None:
-    if settings.PRECOMPUTE_PREDICTIONS:
-        _precomputing.set()
-    request_started.connect(_note_request)
-    threading.Thread(target=_run, name="system", daemon=True).start()
+def start_system(listener: Listener | None = None) -> None:
+    """Of the processes that share a listener, only one loads the model."""
+    request_started.connect(traffic.note_request)
+    if listener:
+        share(listener, _start)
+    else:
+        _start()
 
 
+@on_host
 def is_precomputing() -> bool:
     return _precomputing.is_set()
 
 
+@on_host
 def is_behind() -> bool:
     """Whether learners would soon wait if they were asked more questions that are new to the model."""
     is_crowded = len(_latest_arrivals) == NEW_A_MINUTE and time.monotonic() - _latest_arrivals[0] < 60
@@ -61,17 +65,18 @@ def is_behind() -> bool:
 
 
 def is_in_hand(digest: str) -> bool:
-    return digest in _in_hand
+    return bool(in_hand_among({digest}))
+
+
+@on_host
+def in_hand_among(digests: set[str]) -> set[str]:
+    return digests & _in_hand
 
 
 def expect(questions: Sequence[Question]) -> None:
     """Have these stored questions answered while their learner is still reading them."""
-    if _working.is_set() and _expected.qsize() < MAX_EXPECTED:
-        for place, question in enumerate(unpredicted(questions)):
-            if question.digest not in _in_hand:
-                _latest_arrivals.append(time.monotonic())
-                _expected.put((place, next(_arrivals), question))
-        _in_hand.update(question.digest for question in questions)
+    if _is_working():
+        _queue(unpredicted(questions), [question.digest for question in questions])
 
 
 def bank_shapes() -> Iterator[Shape]:
@@ -83,10 +88,24 @@ def bank_shapes() -> Iterator[Shape]:
     yield from (problem.without_options()[0] for problem in clozes)
 
 
-def _note_request(environ: dict[str, Any], **kwargs: Any) -> None:
-    global _last_request
-    if environ["PATH_INFO"] != "/healthz":
-        _last_request = time.monotonic()
+@on_host
+def _is_working() -> bool:
+    return _working.is_set() and _expected.qsize() < MAX_EXPECTED
+
+
+@on_host
+def _queue(new: Sequence[Question], digests: Sequence[str]) -> None:
+    for place, question in enumerate(new):
+        if question.digest not in _in_hand:
+            _latest_arrivals.append(time.monotonic())
+            _expected.put((place, next(_arrivals), question))
+    _in_hand.update(digests)
+
+
+def _start() -> None:
+    if settings.PRECOMPUTE_PREDICTIONS:
+        _precomputing.set()
+    threading.Thread(target=_run, name="system", daemon=True).start()
 
 
 def _run() -> None:
@@ -114,12 +133,13 @@ def _load_models() -> None:
     # torch brings a million objects, and every request would pause while the collector walks them.
     gc.collect()
     gc.freeze()
+    heap.trim()
 
 
 def _work() -> None:
     if _precomputing.is_set():
         for question in unpredicted([Question.of(shape) for shape in bank_shapes()]):
-            while not _expected.empty() or time.monotonic() - _last_request < QUIET_SECONDS:
+            while not _expected.empty() or not traffic.is_quiet_for(QUIET_SECONDS):
                 _answer_expected(QUIET_SECONDS)
             _answer(*store_questions([question.shape]))
         _precomputing.clear()

@@ -1,9 +1,9 @@
-"""The recommender that lives in this process, and the bounds on its work."""
+"""The recommender that lives in the server, and the bounds on its work."""
 
 import threading
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from contextvars import ContextVar
 from dataclasses import dataclass, replace
 
 from django.conf import settings
@@ -11,13 +11,18 @@ from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from quiz.accounts.models import User
-from quiz.problems.turns import Turns, Urgency
+from quiz.problems import heap
+from quiz.problems.model_host import HostLost, is_host, on_host
+from quiz.problems.traffic import give_way
+from quiz.problems.turns import Turns, Urgency, current_urgency
 from recommender.interface import ModelUnavailable, Recommender
 from recommender.loading import load
 
 # It ships with the project, so it answers at once and offline.
 FIRST_MODEL = "bilstm"
 MAX_CONSULTATIONS = 2
+# Every answer needs the version, so a process without the model asks for it only this often.
+VERSION_SECONDS = 1
 
 # Sent with `texts` and `user` before the system answers a user's own text. A receiver may raise `Withheld`.
 consulting = Signal()
@@ -48,13 +53,21 @@ class State:
 
 _model: Recommender | None = None
 _state = State()
+_heard_version, _heard_at = "", 0.0
 _loading = threading.RLock()
 _turns = Turns()
-_urgency = ContextVar("urgency", default=Urgency.LEARNER)
 _consultations = threading.BoundedSemaphore(MAX_CONSULTATIONS)
 
 
 def state() -> State:
+    try:
+        return _host_state()
+    except HostLost:
+        return State()
+
+
+@on_host
+def _host_state() -> State:
     return _state
 
 
@@ -73,13 +86,28 @@ def switch_to(name: str) -> None:
 
 @contextmanager
 def model() -> Iterator[Recommender]:
-    """The model, for one thread at a time. Hold it briefly: learners wait behind you."""
-    with _turns.take(_urgency.get()):
+    """The model, for one thread at a time. Hold it briefly: learners wait behind you.
+
+    In a server, use it inside an `on_host` function.
+    """
+    with _turns.take(current_urgency.get()):
         yield _present_model()
+    heap.trim()
+    if current_urgency.get() == Urgency.CONSULTATION:
+        give_way()
 
 
 def version() -> str:
-    return _present_model().version
+    global _heard_version, _heard_at
+    if is_host() or time.monotonic() - _heard_at > VERSION_SECONDS:
+        _heard_version, is_final = _host_version()
+        _heard_at = time.monotonic() if is_final else 0.0
+    return _heard_version
+
+
+@on_host
+def _host_version() -> tuple[str, bool]:
+    return _present_model().version, not _state.loading
 
 
 def _present_model() -> Recommender:
@@ -97,11 +125,11 @@ def _present_model() -> Recommender:
 @contextmanager
 def urgency(level: Urgency) -> Iterator[None]:
     """Let more urgent work go before this thread's."""
-    token = _urgency.set(level)
+    token = current_urgency.set(level)
     try:
         yield
     finally:
-        _urgency.reset(token)
+        current_urgency.reset(token)
 
 
 @contextmanager

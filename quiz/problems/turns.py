@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from enum import IntEnum
 from itertools import count
 
@@ -11,6 +12,9 @@ class Urgency(IntEnum):
     LEARNER = 0
     CONSULTATION = 1
     BACKGROUND = 2
+
+
+current_urgency = ContextVar("urgency", default=Urgency.LEARNER)
 
 
 class Turns:

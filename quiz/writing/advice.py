@@ -7,9 +7,10 @@ from django.utils.translation import gettext as _
 
 from quiz.idioms.models import Idiom
 from quiz.idioms.queries import entries_for
-from quiz.idioms.script import to_simplified
+from quiz.idioms.script import keeping_offsets, to_simplified
 from quiz.problems import system
 from quiz.problems.feedback import Entry, Row
+from quiz.problems.model_host import on_host
 from quiz.problems.segments import segments, strongest_words
 from quiz.writing.text import Occurrence, find_idioms, possible_idioms
 from recommender.interface import Prediction
@@ -70,28 +71,38 @@ def check(text: str) -> Check:
         left, right = _context(simplified, place)
         idiom = entries[simplified[place.start : place.end]]
         # One sentence a turn, so that a learner's question never waits long for the model.
-        with system.model() as model:
-            [fit] = model.judge([(left + idiom.text + right, len(left), len(left) + len(idiom.text))])
-        is_doubtful = fit < check_reliability(model.name).threshold
+        fit, is_doubtful = _judge(left, idiom.text, right)
         finding = Finding(idiom, text[place.start : place.end], text[done : place.start], fit, is_doubtful)
         if is_doubtful:
             finding.alternatives = _alternatives(left + BLANK + right, idiom)
         findings.append(finding)
         done = place.end
-    with system.model() as model:
-        return Check(findings, text[done:], check_reliability(model.name))
+    return Check(findings, text[done:], _reliability())
 
 
 def _simplified(text: str) -> str:
     """What the model reads. Offsets must hold for the writer's own text too."""
-    converted = to_simplified(text)
-    return converted if len(converted) == len(text) else text
+    return keeping_offsets(to_simplified, text)
 
 
 def _context(text: str, place: Occurrence) -> tuple[str, str]:
     return text[place.sentence_start : place.start], text[place.end : place.sentence_end]
 
 
+@on_host
+def _judge(left: str, idiom: str, right: str) -> tuple[float, bool]:
+    with system.model() as model:
+        [fit] = model.judge([(left + idiom + right, len(left), len(left) + len(idiom))])
+    return fit, fit < check_reliability(model.name).threshold
+
+
+@on_host
+def _reliability() -> Reliability:
+    with system.model() as model:
+        return check_reliability(model.name)
+
+
+@on_host
 def _recommend(text: str) -> Prediction:
     with system.model() as model:
         return model.predict([Cloze(text)])[0]

@@ -29,7 +29,7 @@ class Command(BaseCommand):
         connections.close_all()
         defaults = {
             # The model leaves a core to the pages.
-            "OMP_NUM_THREADS": str(max(1, min(4, (os.cpu_count() or 1) // settings.WORKERS - 1))),
+            "OMP_NUM_THREADS": str(max(1, min(4, (os.cpu_count() or 1) - 1))),
             # glibc would otherwise keep a heap for each thread.
             "MALLOC_ARENA_MAX": "2",
         }

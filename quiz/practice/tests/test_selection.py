@@ -65,5 +65,5 @@ def test_an_unknown_mode_is_refused(client):
 def test_while_the_model_is_behind_a_new_learner_gets_questions_that_it_has_in_hand(bank, monkeypatch):
     asked = {step.question_id for step in steps(start(Client()))}
     monkeypatch.setattr(selection, "is_behind", lambda: True)
-    monkeypatch.setattr(selection, "is_in_hand", asked.__contains__)
+    monkeypatch.setattr(selection, "in_hand_among", asked.intersection)
     assert {step.question_id for step in steps(start(Client()))} == asked

@@ -11,6 +11,8 @@ from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.utils.escape import unescape
 from openpyxl.worksheet._reader import WorkSheetParser
 
+from quiz.problems.traffic import giving_way
+
 from .limits import MAX_COLUMNS, check_text_size
 from .marked import BOLD, UNDERLINED, Marked
 from .normalise import clean, draw_blanks
@@ -25,7 +27,7 @@ def read_excel(data: bytes) -> dict[str, list[Row]]:
         workbook = openpyxl.load_workbook(BytesIO(data), read_only=True, data_only=True, rich_text=True)
         with closing(workbook):
             for sheet in workbook.worksheets:
-                for number, cells in _filled_rows(sheet):
+                for number, cells in giving_way(_filled_rows(sheet)):
                     lines, characters = lines + 1, characters + sum(map(len, cells))
                     check_text_size(lines, characters)
                     row = Row(number, [draw_blanks(clean(cell)) for cell in cells])

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from quiz.problems.traffic import giving_way
 from recommender.problems import ProblemError, parse_problem
 
 from .drafts import Draft, Reading, Skipped, excerpt
@@ -20,7 +21,7 @@ _DEEPEST = 4
 
 def read_json_lines(text: str) -> Reading:
     reading = Reading()
-    for count, (number, source, data) in enumerate(_objects(text), 1):
+    for count, (number, source, data) in enumerate(giving_way(_objects(text)), 1):
         check_problem_count(count)
         where = _("Line %(number)d") % {"number": number}
         if data is None:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from opencc import OpenCC
+from quiz.idioms.script import from_taiwanese, keeping_offsets
 
 from .drafts import CIRCLED
 from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Line, Marked
@@ -137,16 +137,11 @@ def _simplified(line: str) -> str:
     rare = {c for c in set(line) if c >= "\u3400" and _is_traditional(c)}
     if not rare:
         return line
-    converted = _converter().convert(line)
-    return converted if len(converted) == len(line) and not rare <= set(converted) else line
+    converted = keeping_offsets(from_taiwanese, line)
+    return line if rare <= set(converted) else converted
 
 
 @cache
 def _is_traditional(character: str) -> bool:
-    simplified = _converter().convert(character)
+    simplified = from_taiwanese(character)
     return not character.encode("gb2312", "ignore") and bool(simplified.encode("gb2312", "ignore"))
-
-
-@cache
-def _converter() -> OpenCC:
-    return OpenCC("tw2s")

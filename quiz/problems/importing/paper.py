@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from django.utils.translation import gettext as _
 
+from quiz.problems.traffic import giving_way
+
 from .answer_lists import Entry, read_entries
 from .blanks import has_gap
 from .drafts import Draft, Idioms, Reading, Skipped, excerpt
@@ -41,7 +43,7 @@ class _Paper:
 def read_paper(lines: list[Line], idioms: Idioms, in_paragraphs: bool = False) -> Reading:
     blocks = split_paper(lines)
     reading = Reading(title=_take_title(blocks))
-    for item in _assemble([block for block in blocks if block.lines], in_paragraphs):
+    for item in giving_way(_assemble([block for block in blocks if block.lines], in_paragraphs)):
         reading.add(interpret(item, idioms) if isinstance(item, Question) else item)
         check_problem_count(len(reading.drafts) // 2)
     reading.drafts = _without_reprints(reading.drafts)
@@ -66,7 +68,7 @@ def _take_title(blocks: list[Block]) -> str:
 def _assemble(blocks: list[Block], in_paragraphs: bool) -> list[Question | Skipped]:
     paper = _Paper(in_paragraphs)
     heading, passage, answered = "", Marked(), False
-    for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+    for block, following in giving_way(zip(blocks, [*blocks[1:], None], strict=False)):
         content = block.content
         if block.kind == "heading":
             heading, passage = content.text, Marked()

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
 
+from quiz.problems.traffic import giving_way
+
 from .drafts import LETTERS, Idioms, Reading, Skipped, excerpt
 from .interpret import interpret
 from .limits import ImportRefused, check_problem_count
@@ -64,7 +66,7 @@ def read_rows(rows: list[Row], idioms: Idioms, sheet: str = "") -> Reading:
     check_problem_count(len(rows) - _TITLE_ROWS)
     reading = Reading()
     columns: list[str] = []
-    for row in rows:
+    for row in giving_way(rows):
         where = f"{sheet} {_('Row %(number)d') % {'number': row.number}}".strip()
         text = " ".join(filter(None, row.texts))
         if header := _header(row):

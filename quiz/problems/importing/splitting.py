@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 from typing import Literal
 
+from quiz.problems.traffic import giving_way
+
 from . import answer_lists
 from .blanks import has_gap
 from .limits import MAX_QUESTION_LENGTH, check_problem_count
@@ -62,7 +64,7 @@ def _prepared(lines: list[Line]) -> Iterator[Line]:
     lines = [line if line.verbatim else Line(line.content.sub(_LONG_RUN, ""), line.number) for line in lines]
     lines = [line for line in lines if line.verbatim or not _PAGE_FURNITURE.fullmatch(line.text.strip()[:99])]
     rest = iter(zip(lines, [*lines[1:], None], strict=False))
-    for line, following in rest:
+    for line, following in giving_way(rest):
         if line.verbatim:
             yield line
         elif following and (keys := answer_lists.spell_out_key_table(line.text, following.text)):
@@ -93,7 +95,7 @@ class _Splitter:
         return self.blocks[-1]
 
     def split(self) -> list[Block]:
-        for position, line in enumerate(self.lines):
+        for position, line in enumerate(giving_way(self.lines)):
             self.position = position
             if line.verbatim:
                 self._place_verbatim(line)

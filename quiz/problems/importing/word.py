@@ -9,6 +9,8 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml.ns import qn
 from lxml.etree import _Element as Element
 
+from quiz.problems.traffic import giving_way
+
 from .limits import check_text_size
 from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Line, Marked, Role
 from .normalise import clean, draw_blanks
@@ -37,7 +39,7 @@ def read_word(data: bytes) -> tuple[list[Line], list[list[Row]]]:
     reader = _Reader(data)
     lines: list[Line] = []
     characters = 0
-    for number, (content, style) in enumerate(reader.paragraphs(reader.body), 1):
+    for number, (content, style) in enumerate(giving_way(reader.paragraphs(reader.body)), 1):
         characters += len(content)
         check_text_size(len(lines), characters)
         content = clean(content)

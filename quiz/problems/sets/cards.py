@@ -10,6 +10,7 @@ from quiz.problems.importing import Doubt, Draft
 from quiz.problems.keys import is_correct
 from quiz.problems.models import Prediction, Problem
 from quiz.problems.segments import Segment, segments
+from quiz.problems.traffic import giving_way
 from recommender.problems import Cloze, Coherence, Sentence
 from recommender.problems import Problem as Shape
 
@@ -95,7 +96,7 @@ def draft_of(problem: Problem, number: int) -> Draft:
 
 
 def whole_shapes(cards: list[Card]) -> dict[int, Shape]:
-    return {card.pk: card.shape for card in cards if card.is_whole and not card.is_left_out}
+    return {card.pk: card.shape for card in giving_way(cards) if card.is_whole and not card.is_left_out}
 
 
 def _segmented(pieces: list[Piece]) -> list[tuple[str, list[Segment]]]:

@@ -7,9 +7,11 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from quiz.accounts.models import User
+from quiz.prepared import insert
 from quiz.problems.importing import Doubt, Draft, Reading
 from quiz.problems.keys import plain_characters
 from quiz.problems.models import Preview, PreviewItem, Problem, ProblemSet
+from quiz.problems.traffic import giving_way
 
 from .changes import MAX_TITLE_LENGTH, add_problems, create_set, problem_of
 
@@ -28,14 +30,15 @@ def store_draft(item: PreviewItem, draft: Draft) -> None:
 
 def start_preview(owner: User, reading: Reading, title: str) -> Preview:
     repeats = _note_duplicates(owner, reading.drafts)
+    skipped = [asdict(part) for part in reading.skipped]
+    drafts = [asdict(draft) for draft in giving_way(reading.drafts)]
     with transaction.atomic():
-        skipped = [asdict(part) for part in reading.skipped]
         preview = Preview.objects.create(owner=owner, title=title[:MAX_TITLE_LENGTH], skipped=skipped)
-        items = [
-            PreviewItem(preview=preview, draft_fields=asdict(draft), is_left_out=index in repeats)
-            for index, draft in enumerate(reading.drafts)
-        ]
-        PreviewItem.objects.bulk_create(items, batch_size=200)
+        items = (
+            PreviewItem(preview_id=preview.pk, draft_fields=fields, is_left_out=index in repeats)
+            for index, fields in enumerate(drafts)
+        )
+        insert(PreviewItem, items)
         older = Preview.objects.filter(owner=owner).order_by("-pk").values_list("pk", flat=True)
         Preview.objects.filter(pk__in=list(older[KEPT_PREVIEWS:])).delete()
     return preview
@@ -63,7 +66,7 @@ def _note_duplicates(owner: User, drafts: list[Draft]) -> set[int]:
     in_sets = {_wording(content): title for content, title in owned.iterator()}
     in_file: dict[str, Draft] = {}
     repeats = set()
-    for index, draft in enumerate(drafts):
+    for index, draft in enumerate(giving_way(drafts)):
         wording = _wording(draft.content)
         first = in_file.setdefault(wording, draft)
         if first is not draft:

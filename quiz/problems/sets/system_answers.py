@@ -10,6 +10,7 @@ from quiz.problems.importing.drafts import Answer
 from quiz.problems.keys import is_correct
 from quiz.problems.models import Prediction, Question
 from quiz.problems.predictions import BATCH_SIZE, predictions_for, store_questions, stored_predictions
+from quiz.problems.traffic import giving_way
 from recommender.problems import Cloze
 from recommender.problems import Problem as Shape
 
@@ -45,7 +46,7 @@ def check_not_withheld(user: User, shapes: Sequence[Shape]) -> None:
 
 
 def answers_so_far(user: User, shapes: Mapping[int, Shape]) -> SystemAnswers:
-    questions = {pk: Question.of(shape) for pk, shape in shapes.items()}
+    questions = {pk: Question.of(shape) for pk, shape in giving_way(shapes.items())}
     try:
         check_not_withheld(user, list(shapes.values()))
         stored = stored_predictions(questions.values())

@@ -18,6 +18,7 @@ from quiz.problems.sets.editor import ProblemForm
 from quiz.problems.sets.fixes import fixed, with_key
 from quiz.problems.sets.forms import SaveForm, UploadForm
 from quiz.problems.sets.previews import draft_in, save_preview, start_preview, store_draft
+from quiz.problems.traffic import giving_way
 
 from .pages import edit_card, page_of, place_of, shown_cards, with_answers
 
@@ -135,7 +136,7 @@ def _card(found: PreviewItem) -> Card:
 
 
 def _cards(found: Preview) -> list[Card]:
-    return [_card(each) for each in found.items.all()]
+    return [_card(each) for each in giving_way(found.items.all())]
 
 
 def _place(found: PreviewItem) -> str:
@@ -154,7 +155,7 @@ def _state(request: UserRequest, found: Preview, cards: list[Card], work: bool =
         "ready": sum(card.is_whole for card in kept),
         "faulty": sum(not card.is_whole for card in kept),
         "keyless": sum(card.is_whole and card.draft.answer is None for card in kept),
-        "doubted": sum(card.needs_a_look for card in kept),
+        "doubted": sum(card.needs_a_look for card in giving_way(kept)),
     }
 
 
