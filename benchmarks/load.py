@@ -98,7 +98,7 @@ def report(environment: Environment) -> None:
     for name, taken in sorted(times.items()):
         median, p95, slowest = numpy.percentile(taken, [50, 95, 100])
         print(f"{name:28}{len(taken):7}{median:9.1f}{p95:9.1f}{slowest:9.0f}")
-    for name in sorted(name for name in times if name.startswith("bare")):
+    for name in sorted(name for name in times if name.startswith("bare") and "answer" in times):
         ratios = numpy.percentile(times["answer"], [50, 95]) / numpy.percentile(times[name], [50, 95])
         print(f"answer / {name}: {ratios[0]:.1f} at the median, {ratios[1]:.1f} at p95")
     print(f"failed requests: {environment.stats.total.num_failures}")
