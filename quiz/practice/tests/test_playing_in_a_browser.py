@@ -38,6 +38,19 @@ def test_a_cloze_and_its_options_fit_a_phone(page):
     expect(page.locator(".choice").last).to_be_in_viewport(ratio=1)
 
 
+def test_a_full_stop_stays_on_the_line_of_its_blank(page):
+    begin(page, "random")
+    parted = page.evaluate("""() => {
+        const blank = document.querySelector(".sentence .blank"), sentence = blank.parentNode;
+        const stop = Object.assign(document.createElement("span"), {textContent: "。"});
+        return [...Array(30).keys()].filter(length => {
+            sentence.replaceChildren("字".repeat(length), blank, stop);
+            return stop.getBoundingClientRect().left < blank.getBoundingClientRect().right - 1;
+        });
+    }""")
+    assert parted == []
+
+
 def test_selecting_another_option_shows_its_attention_without_javascript(new_page):
     page = new_page(java_script_enabled=False)
     begin(page, "random")
