@@ -46,3 +46,7 @@ class Recommender(Protocol):
     def judge(self, sentences: Sequence[tuple[str, int, int]]) -> list[float]:
         """For each (text, start, end), the probability that the idiom at that place is used correctly."""
         ...
+
+    def describe(self, description: str, count: int) -> list[Suggestion]:
+        """The lexicon's idioms that are nearest in meaning to a Chinese description, best first."""
+        ...

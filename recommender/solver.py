@@ -10,12 +10,15 @@ from torch import Tensor
 from recommender.evidence import Evidence, Reader, weigh
 from recommender.interface import Highlight, Prediction, Suggestion
 from recommender.manifest import Manifest
-from recommender.networks.base import Context
+from recommender.networks.base import Context, Entry
 from recommender.problems import MAX_IDIOM_LENGTH, Cloze, Coherence, Problem
 from recommender.slots import Passage, blank_spans, passage_at
 from recommender.words import Span, word_spans
 
 SUGGESTIONS = 10
+# Added to a description's cosine for each unit of log frequency, so that common idioms come first.
+FREQUENCY_BONUS = 0.04
+DESCRIPTION_TEMPERATURE = 0.05
 
 
 @dataclass
@@ -60,6 +63,19 @@ class Solver:
         uses = [(passage_at(text, [(start, end)]).slot, text[start:end]) for text, start, end in sentences]
         found = self.reader.use_evidence(uses, {})
         return [weigh(evidence, self.calibration.fit).sigmoid().item() for evidence, _, _ in found]
+
+    @torch.inference_mode()
+    def describe(self, description: str, count: int) -> list[Suggestion]:
+        if count < 1 or not description.strip():
+            return []
+        network, dictionary = self.reader.network, self.reader.dictionary
+        (meaning,) = network.define([Entry(network.unknown_idiom, description.strip())])
+        scores = dictionary.meanings @ meaning + FREQUENCY_BONUS * dictionary.frequencies
+        best = (scores / DESCRIPTION_TEMPERATURE).softmax(0).topk(min(count, len(scores)))
+        return [
+            Suggestion(idiom=dictionary.idioms[index], probability=probability)
+            for probability, index in zip(best.values.tolist(), best.indices.tolist(), strict=True)
+        ]
 
     def compare(self, problems: Sequence[Cloze], definitions: Mapping[str, str]) -> Iterator[Comparison]:
         plans = [_passages(problem) for problem in problems]

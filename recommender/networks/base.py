@@ -40,6 +40,8 @@ class Entry(NamedTuple):
 
 class Network(nn.Module):
     name: str
+    # What `define` is given in place of the idiom, to encode a description alone.
+    unknown_idiom = ""
     # Every known idiom's encoded definition, stored so that a question costs one pass.
     meanings: Tensor
     # The logarithm of one plus the idiom's number of training sentences.

@@ -45,6 +45,7 @@ class Marked(NamedTuple):
 
 class Bert(Network):
     name = "bert"
+    unknown_idiom = BLANK
     # The mean of `Context.letters` in training: what is predicted whatever the sentence.
     usual_letters: Tensor
 

@@ -112,6 +112,19 @@ def test_judge_refuses_a_place_outside_the_text(model):
         model.judge([("太短", 1, 5)])
 
 
+def test_a_description_finds_the_idioms_that_mean_it(model):
+    found = model.describe("形容吃东西又猛又急", 5)
+    probabilities = [suggestion["probability"] for suggestion in found]
+    assert "狼吞虎咽" in [suggestion["idiom"] for suggestion in found]
+    assert probabilities == sorted(probabilities, reverse=True)
+    assert len(found) == 5
+
+
+def test_an_empty_description_finds_nothing_and_a_long_one_is_cut(model):
+    assert model.describe(" ", 5) == model.describe("高兴", 0) == []
+    assert len(model.describe("高兴😀" * 1000, 3)) == 3
+
+
 def test_nothing_asked_gives_nothing(model):
     assert model.predict([]) == model.judge([]) == []
 
