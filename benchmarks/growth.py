@@ -67,7 +67,7 @@ def learner_pages() -> tuple[int, dict[str, Page]]:
 
     from quiz.accounts.models import User
     from quiz.practice.tests.playing import answer, play, start, steps
-    from quiz.problems.predictions import predictions_for
+    from quiz.system.predictions import predictions_for
 
     learner = User.objects.create_superuser("learner")
     client = Client(SERVER_NAME="localhost")
@@ -140,11 +140,8 @@ def measure(folder: Path) -> None:
     from django.db import connection
 
     from chengyu_site.database import sqlite
-    from quiz.problems.predictions import store_questions
-    from quiz.problems.startup import bank_shapes
 
     call_command("prepare")
-    store_questions(bank_shapes())
     learner, pages = learner_pages()
     small, large = class_pages(6), class_pages(60)
     print(f"{'queries with':26}{'6 pupils':>10}{'60 pupils':>10}")

@@ -20,7 +20,7 @@ ROUNDS = 5
 
 
 def files(count: int) -> dict[str, bytes]:
-    from quiz.problems.exporting import KeyedProblem, to_excel, to_json_lines, to_word
+    from quiz.papers.exporting import KeyedProblem, to_excel, to_json_lines, to_word
     from quiz.problems.models import Problem
 
     bank = list(Problem.objects.bank().order_by("slug"))
@@ -45,8 +45,8 @@ def measure(count: int) -> None:
     from django.test import Client
 
     from quiz.accounts.models import User
-    from quiz.problems import system
     from quiz.problems.models import Preview
+    from quiz.system.client import system
 
     call_command("prepare")
     system.version()  # a server loads the model before its first request

@@ -10,7 +10,7 @@ from quiz.classes.assigning import set_assignment
 from quiz.classes.logins import Slip, issue_logins
 from quiz.classes.models import Assignment, Mode
 from quiz.problems.models import Kind, Problem
-from quiz.problems.sets.changes import copy_of, create_set
+from quiz.sets.changes import copy_of, create_set
 
 QUESTIONS = 20
 

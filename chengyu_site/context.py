@@ -3,7 +3,7 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
-from quiz.problems import system
+from quiz.system.client import system
 
 
 def page(request: HttpRequest) -> dict[str, Any]:

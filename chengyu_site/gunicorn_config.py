@@ -5,18 +5,23 @@ import resource
 import sqlite3
 import sys
 from contextlib import closing, suppress
-from multiprocessing.connection import Listener
+from typing import Any
 
 from gunicorn.app.base import BaseApplication
+from gunicorn.arbiter import Arbiter
 from gunicorn.util import import_app
 
 from chengyu_site import settings
 from chengyu_site.environment import SQLITE
+from chengyu_site.model_worker import hold_model
+from quiz.system.channel import Channel
+from quiz.system.host import State
 
 wsgi_app = "chengyu_site.wsgi:application"
 _address = f"[{settings.BIND_ADDRESS}]" if ":" in settings.BIND_ADDRESS else settings.BIND_ADDRESS
 bind = f"{_address}:{settings.PORT}"
-workers = settings.WORKERS
+# One more holds the model, of which each copy would take 800 MB.
+workers = settings.WORKERS + 1
 worker_class = "chengyu_site.worker.Worker"
 threads = 16
 # A browser keeps up to six connections open, and a system's default allows 256 or 1,024 open files.
@@ -31,25 +36,41 @@ graceful_timeout = 10
 limit_request_line = 8190
 control_socket_disable = True
 
-# Made before the workers fork. Through it they reach the one that holds the model.
-_model_listener: Listener | None = None
+_channel: Channel
 
 
-def on_starting(server: object) -> None:
-    global _model_listener
-    _model_listener = Listener(family="AF_UNIX", backlog=1024)
+def on_starting(server: Arbiter) -> None:
+    global _channel
+    _channel = Channel()
 
 
-def post_worker_init(worker: object) -> None:
-    # torch can hang a process that forks after using it, so the model is loaded here.
-    from quiz.problems.startup import start_system
+def pre_fork(server: Arbiter, worker: Any) -> None:
+    worker.holds_model = not any(other.holds_model for other in server.WORKERS.values())
 
+
+def on_reload(server: Arbiter) -> None:
+    """The present workers are about to be replaced, the model's too."""
+    for worker in server.WORKERS.values():
+        worker.holds_model = False
+
+
+def child_exit(server: Arbiter, worker: Any) -> None:
+    if worker.holds_model:
+        _channel.announce(State())
+
+
+def post_worker_init(worker: Any) -> None:
+    # Django is set up only now.
+    from quiz.system.client import system
+
+    if worker.holds_model:
+        hold_model(worker, _channel)
+    system.channel = _channel
     # A request gives up the interpreter at every query. Beside a busy thread it would wait 5 ms each time.
     sys.setswitchinterval(0.001)
     gc.freeze()
     # By default the collector would run several times in every request.
     gc.set_threshold(20_000)
-    start_system(_model_listener)
 
 
 def on_exit(server: object) -> None:

@@ -3,8 +3,8 @@ from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
 from chengyu_site.storage_faults import Fault, advice_for
-from quiz.problems import startup, system
 from quiz.problems.models import Problem
+from quiz.system.client import system
 
 
 @never_cache
@@ -19,7 +19,8 @@ def healthz(request: HttpRequest) -> JsonResponse:
         "ready": ready,
         "model": state.version,
         "loading": state.loading,
-        "precomputing": startup.is_precomputing(),
+        # For monitors that wait on it. The answers to the bank are stored before the site starts.
+        "precomputing": False,
         "error": error,
     }
     return JsonResponse(report, status=200 if ready else 503)

@@ -8,13 +8,11 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
-from django.utils.translation import gettext as _
 
 from chengyu_site.error_pages import refused, too_large
 from quiz.accounts.rates import TooFast
 from quiz.idioms.display import Handler
-from quiz.problems.model_host import HostLost
-from quiz.problems.system import Refusal
+from quiz.system.refusals import Refusal
 
 # PostgreSQL stores no NUL, and UTF-8 no lone surrogate.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -73,8 +71,6 @@ class Refusals(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, TooFast):
             return refused(str(exception), 429)
-        if isinstance(exception, HostLost):
-            exception = Refusal(_("The system is busy. Try again in a moment."))
         if isinstance(exception, Refusal):
             return render(request, "refusal.html", {"reason": str(exception)}, status=exception.status)
         return None

@@ -39,6 +39,7 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 10
 
 RECOMMENDER_MODEL = environment.choice("CHENGYU_MODEL", ["bert", "bilstm"])
 PRECOMPUTE_PREDICTIONS = environment.flag("CHENGYU_PRECOMPUTE", default=True)
+EXAM_SECRECY_CHECK = "quiz.classes.secrecy.withhold_exam_text"
 ANYONE_MAY_TEACH = environment.choice("CHENGYU_TEACHERS", ["anyone", "approved"]) == "anyone"
 
 INSTALLED_APPS = [
@@ -47,6 +48,8 @@ INSTALLED_APPS = [
     "quiz.accounts",
     "quiz.idioms",
     "quiz.problems",
+    "quiz.system",
+    "quiz.sets",
     "quiz.practice",
     "quiz.classes",
     "quiz.writing",
@@ -99,7 +102,12 @@ TEMPLATES = [
             ],
             "builtins": ["django.templatetags.i18n", "django.templatetags.static"],
         },
-    }
+    },
+    {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [RESOURCE_DIR / "templates" / "jinja"],
+        "OPTIONS": {"environment": "quiz.problems.jinja.environment"},
+    },
 ]
 
 DATABASES = {"default": environment.database(DATA_DIR)}

@@ -9,7 +9,7 @@ urlpatterns = [
     path("account/", include("quiz.accounts.urls")),
     path("idioms/", include("quiz.idioms.urls")),
     path("write/", include("quiz.writing.urls")),
-    path("sets/", include("quiz.problems.urls")),
+    path("sets/", include("quiz.sets.urls")),
     path("classes/", include("quiz.classes.urls")),
     path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
     path("admin/", admin.site.urls),

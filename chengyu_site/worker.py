@@ -3,14 +3,10 @@
 import os
 import socket
 import struct
-import threading
 from contextlib import nullcontext
 from typing import Any
 
-from django.db import connection, connections
-from django.urls import base as urls
-from django.utils import timezone
-from django.utils.translation import trans_real
+from django.db import connection
 from gunicorn.workers import gthread
 
 from chengyu_site.lane import Lane
@@ -18,19 +14,6 @@ from chengyu_site.lane import Lane
 STALL_SECONDS = 30
 # Nearly every page is done in this time. After it, a slow one no longer holds up the others.
 HEAD_START_SECONDS = 0.05
-
-
-def use_plain_thread_locals() -> None:
-    """Django keeps these in asgiref's Local, whose every read takes one lock. A page reads them hundreds of
-    times, so busy threads end up queueing for it. Without async views a thread's own storage does as well."""
-    for module, name in [
-        (trans_real, "_active"),
-        (timezone, "_active"),
-        (urls, "_prefixes"),
-        (urls, "_urlconfs"),
-        (connections, "_connections"),
-    ]:
-        setattr(module, name, threading.local())
 
 
 class Worker(gthread.ThreadWorker):
@@ -50,19 +33,6 @@ class Worker(gthread.ThreadWorker):
         # A database across the network leaves pauses that other requests should fill.
         with self.lane.take() if connection.vendor == "sqlite" else nullcontext():
             return super().handle_request(req, conn)
-
-    def load_wsgi(self) -> None:
-        use_plain_thread_locals()
-        super().load_wsgi()
-
-    def run(self) -> None:
-        failed = False
-        try:
-            super().run()
-        except SystemExit as ending:
-            failed = bool(ending.code)
-        # Python's own exit aborts the process if the background thread is inside torch.
-        os._exit(int(failed))
 
     def is_parent_alive(self) -> bool:
         if not super().is_parent_alive():

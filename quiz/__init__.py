@@ -1,0 +1,3 @@
+from quiz.compatibility import finder
+
+finder.install()

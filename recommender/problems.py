@@ -1,4 +1,4 @@
-"""The two shapes that every question takes, from the importer to the models."""
+"""The two shapes of question that the models answer."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -90,7 +90,7 @@ def parse_problem(data: object) -> Problem:
 
 
 def _cloze(data: Mapping[str, Any]) -> Cloze:
-    text = _string(data["text"], '"text"', MAX_TEXT_LENGTH)
+    text = checked_string(data["text"], '"text"', MAX_TEXT_LENGTH)
     blanks = text.count(BLANK)
     if not 1 <= blanks <= MAX_BLANKS:
         raise ProblemError(f'"text" needs 1 to {MAX_BLANKS} blanks written {BLANK}, and has {blanks}')
@@ -99,17 +99,17 @@ def _cloze(data: Mapping[str, Any]) -> Cloze:
         idioms = option if isinstance(option, list) else [option]
         if len(idioms) != blanks:
             raise ProblemError(f"option {index} has {len(idioms)} idioms for {blanks} blanks")
-        options.append(tuple(_string(i, f"option {index}", MAX_IDIOM_LENGTH).strip() for i in idioms))
+        options.append(tuple(checked_string(i, f"option {index}", MAX_IDIOM_LENGTH).strip() for i in idioms))
     return Cloze(text, tuple(options))
 
 
 def _coherence(data: Mapping[str, Any]) -> Coherence:
     sentences = []
-    for index, item in enumerate(_list(data["sentences"], '"sentences"', MAX_SENTENCES)):
+    for index, item in enumerate(checked_list(data["sentences"], '"sentences"', MAX_SENTENCES)):
         if not isinstance(item, Mapping):
             raise ProblemError(f'sentence {index} must be an object with "text" and "idiom"')
-        text = _string(item.get("text"), f'"text" of sentence {index}', MAX_TEXT_LENGTH)
-        idiom = _string(item.get("idiom"), f'"idiom" of sentence {index}', MAX_IDIOM_LENGTH).strip()
+        text = checked_string(item.get("text"), f'"text" of sentence {index}', MAX_TEXT_LENGTH)
+        idiom = checked_string(item.get("idiom"), f'"idiom" of sentence {index}', MAX_IDIOM_LENGTH).strip()
         if idiom not in text:
             raise ProblemError(f"sentence {index} does not contain its idiom {idiom}")
         sentences.append(Sentence(text, idiom))
@@ -128,16 +128,16 @@ def _coherence(data: Mapping[str, Any]) -> Coherence:
 
 def _options(data: Mapping[str, Any]) -> list[Any]:
     options = data.get("options")
-    return [] if options in (None, []) else _list(options, '"options"', MAX_OPTIONS)
+    return [] if options in (None, []) else checked_list(options, '"options"', MAX_OPTIONS)
 
 
-def _list(value: object, name: str, most: int) -> list[Any]:
+def checked_list(value: object, name: str, most: int) -> list[Any]:
     if not isinstance(value, list) or not 2 <= len(value) <= most:
         raise ProblemError(f"{name} must be a list of 2 to {most} items")
     return value
 
 
-def _string(value: object, name: str, longest: int) -> str:
+def checked_string(value: object, name: str, longest: int) -> str:
     if not isinstance(value, str) or not value.strip():
         raise ProblemError(f"{name} must be a string that is not empty")
     if len(value) > longest:

@@ -15,7 +15,7 @@ from quiz.classes.members import add_members
 from quiz.classes.models import Assignment
 from quiz.practice.tests.playing import answer, start, steps
 from quiz.problems.models import Problem
-from quiz.problems.sets.changes import create_set
+from quiz.sets.changes import create_set
 
 MARKUP = "<script>alert(1)</script>"
 ODD_VALUES = ["a\0b", "9" * 30, "-1", "²", "长" * 300, MARKUP, ""]

@@ -10,7 +10,7 @@ from chengyu_site.tests.servers import Site
 from quiz.accounts import access, rates
 from quiz.accounts.models import User
 from quiz.practice.views import home
-from quiz.problems.views import previews
+from quiz.sets.views import previews
 
 
 def log_in(client, name, password="wrong", **headers):

@@ -14,7 +14,7 @@ ESSAY = "他的报告已经很完整，再加这一段就是画蛇添足。"
 @pytest.fixture
 def shared(prepared, tmp_path):
     with prepared.copy_to(tmp_path / "data", CHENGYU_WORKERS="3").serving() as site:
-        wait_until(lambda: len(site.workers()) == 3)
+        wait_until(lambda: len(site.workers()) == 4)
         yield site
 
 

@@ -10,9 +10,8 @@ from django.utils.translation import gettext as _
 
 from quiz.classes.limits import MAX_ASSIGNMENTS, MAX_QUESTIONS
 from quiz.classes.models import Assignment, Item
-from quiz.problems.keys import key_fits
 from quiz.problems.models import Problem
-from quiz.problems.predictions import store_questions
+from quiz.system.predictions import store_questions
 
 
 def check_assignable(problems: list[Problem]) -> None:
@@ -25,7 +24,7 @@ def check_assignable(problems: list[Problem]) -> None:
     keyless = [
         _("Problem %(number)d has no key: %(text)s") % {"number": number, "text": problem}
         for number, problem in enumerate(problems, 1)
-        if not key_fits(problem.shape, problem.key)
+        if not problem.form.key_fits(problem.key)
     ]
     if keyless:
         raise ValidationError(keyless)
@@ -49,6 +48,7 @@ def set_assignment(assignment: Assignment, problems: list[Problem]) -> Assignmen
                     first_key=problem.key,
                     explanation=problem.explanation,
                     explanation_en=problem.explanation_en,
+                    reasons=problem.reasons,
                 )
                 for number, (problem, question) in enumerate(zip(problems, questions, strict=True), 1)
             )

@@ -9,8 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from quiz.classes.limits import MAX_NAME_LENGTH, MAX_PUPILS, MAX_ROSTER_LENGTH
 from quiz.classes.models import Classroom, Item, Member
 from quiz.classes.roster import Roster, clean_name, read_roster
-from quiz.problems.asking import letter, option_text
 from quiz.problems.keys import Key, plain_characters
+from quiz.problems.labels import letter
 from recommender.problems import MAX_IDIOM_LENGTH
 
 
@@ -110,9 +110,9 @@ class AcceptedField(forms.CharField):
 class KeyForm(forms.Form):
     def __init__(self, data: Any, item: Item) -> None:
         super().__init__(data, label_suffix="")
-        shape = item.question.shape
+        shape, form = item.question.shape, item.question.form
         if shape.choice_count:
-            options = [(i, f"{letter(i)} {option_text(shape, i)}") for i in range(shape.choice_count)]
+            options = [(i, f"{letter(i)} {form.option_text(i)}") for i in range(shape.choice_count)]
             self.fields["key"] = forms.TypedChoiceField(
                 label=_("Key"), choices=options, coerce=int, initial=item.key, widget=forms.RadioSelect
             )

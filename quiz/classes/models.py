@@ -178,8 +178,10 @@ class Item(models.Model):
     first_key = models.JSONField()
     explanation = models.TextField(blank=True)
     explanation_en = models.TextField(blank=True)
+    reasons = models.JSONField(default=list)
     # Set once, when the system has answered. A later model does not replace it.
     prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, related_name="+", db_index=False)
+    # None until then, and where the system has no way to answer.
     system_correct = models.BooleanField(null=True)
 
     class Meta:

@@ -5,18 +5,15 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 
+from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.script import to_simplified
-from recommender.problems import Cloze
-from recommender.problems import Problem as Shape
 
 # This many characters in a row are a quotation, whatever surrounds them.
 QUOTATION = 10
 # An idiom and the particle after it share three triples with an exam by chance.
 FEWEST_TRIPLES = 4
 
-
-def texts_of(shape: Shape) -> list[str]:
-    return [shape.text] if isinstance(shape, Cloze) else [sentence.text for sentence in shape.sentences]
+__getattr__ = names_moved_from(__name__)
 
 
 class Passage:

@@ -19,7 +19,7 @@ def correct_key(item: Item, key: Key) -> int:
     assignment = Assignment.objects.locked(item.assignment_id)
     item.refresh_from_db()
     item.key = key
-    item.system_correct = is_correct(key, item.prediction.choice) if item.prediction else None
+    item.system_correct = item.prediction.mark(key) if item.prediction else None
     item.save(update_fields=["key", "system_correct"])
     responses = list(item.responses.all())
     marks = {text: is_correct(key, json.loads(text)) for text in {json.dumps(r.choice) for r in responses}}

@@ -8,8 +8,8 @@ from functools import cached_property
 
 from quiz.classes.figures import Bar, discrimination, distribution
 from quiz.classes.models import Assignment, Attempt, Item, Member, Response
-from quiz.problems.asking import choice_text, letter
 from quiz.problems.keys import Choice
+from quiz.problems.labels import letter
 
 
 @dataclass
@@ -77,7 +77,7 @@ class ItemReport:
     def _pick(self, choice: Choice, correct: bool) -> Pick:
         return Pick(
             label=letter(choice) if isinstance(choice, int) else "",
-            text=choice_text(self.item.question.shape, choice).strip(),
+            text=self.item.question.form.choice_text(choice).strip(),
             correct=correct,
             is_system=self.item.prediction is not None and self.item.prediction.choice == choice,
         )
@@ -112,13 +112,30 @@ class Report:
             return None
         return sum(bool(item.system_correct) for item in self.items)
 
+    @cached_property
+    def compared(self) -> list[Item]:
+        """The system stays out of the comparison on the questions that it has no way to answer."""
+        return [item for item in self.items if not (item.prediction and item.prediction.abstains)]
+
+    @cached_property
+    def leads(self) -> dict[int, int]:
+        """By the id of each member who has finished, their score less the system's."""
+        if self.system_score is None or not self.compared:
+            return {}
+        finished = [paper for paper in self.papers if paper.is_finished]
+        return {p.member.pk: sum(map(p.has_right, self.compared)) - self.system_score for p in finished}
+
+    @property
+    def winners(self) -> set[int]:
+        return {member for member, lead in self.leads.items() if lead > 0}
+
     @property
     def ahead_of_system(self) -> int:
-        return sum(self.system_score is not None and score > self.system_score for score in self.scores)
+        return len(self.winners)
 
     @property
     def level_with_system(self) -> int:
-        return sum(score == self.system_score for score in self.scores)
+        return sum(lead == 0 for lead in self.leads.values())
 
     @property
     def model_versions(self) -> list[str]:
@@ -126,7 +143,8 @@ class Report:
 
     @property
     def distribution(self) -> list[Bar]:
-        return distribution(self.scores, len(self.items), self.system_score)
+        same_scale = len(self.compared) == len(self.items)
+        return distribution(self.scores, len(self.items), self.system_score if same_scale else None)
 
     @cached_property
     def item_reports(self) -> list[ItemReport]:

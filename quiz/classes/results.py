@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.db.models import Count, Q
@@ -11,9 +11,6 @@ from quiz.accounts.models import User
 from quiz.classes.models import Assignment, Attempt, Classroom, Item, Member, Response
 from quiz.idioms.models import Idiom
 from quiz.idioms.queries import entries_for
-from quiz.problems.keys import comparable
-from quiz.problems.models import chosen_idioms
-from recommender.problems import Coherence
 
 WEAK_IDIOMS_SHOWN = 30
 
@@ -26,10 +23,19 @@ class Result:
     score: int | None = None
     # None until the system has answered every question.
     system_score: int | None = None
+    # The questions that the system has no way to answer, and how many of them the pupil got right.
+    uncompared: int = 0
+    uncompared_score: int = 0
+
+    @property
+    def compared(self) -> int:
+        return self.assignment.question_count - self.uncompared
 
     @property
     def beats_system(self) -> bool:
-        return self.score is not None and self.system_score is not None and self.score > self.system_score
+        if self.score is None or self.system_score is None:
+            return False
+        return self.score - self.uncompared_score > self.system_score
 
 
 @dataclass(frozen=True)
@@ -97,23 +103,29 @@ def _results(
 ) -> dict[int, list[Result]]:
     by_id = {assignment.pk: assignment for assignment in assignments}
     attempts = Attempt.objects.filter(assignment__in=assignments, pupil__in=pupils).defer("layout")
-    scores = {}
-    for attempt in attempts.annotate(right=Count("responses", filter=Q(responses__correct=True))):
-        attempt.assignment = by_id[attempt.assignment_id]
-        scores[attempt.pupil_id, attempt.assignment_id] = None if attempt.is_running(now) else attempt.right
-    return {
-        pupil: [
-            Result(a, (pupil, a.pk) in scores, scores.get((pupil, a.pk)), system.get(a.pk))
-            for a in assignments
-        ]
+    unanswerable = Item.objects.filter(
+        assignment__in=assignments, prediction__isnull=False, system_correct=None
+    )
+    counts = Counter(unanswerable.values_list("assignment", flat=True))
+    right = Q(responses__correct=True)
+    marked = attempts.annotate(
+        right=Count("responses", filter=right),
+        right_alone=Count("responses", filter=right & Q(responses__item__in=unanswerable)),
+    )
+    results = {
+        (pupil, a.pk): Result(a, system_score=system.get(a.pk), uncompared=counts[a.pk])
         for pupil in pupils
+        for a in assignments
     }
+    for attempt in marked:
+        attempt.assignment, place = by_id[attempt.assignment_id], (attempt.pupil_id, attempt.assignment_id)
+        score = None if attempt.is_running(now) else attempt.right
+        results[place] = replace(
+            results[place], is_started=True, score=score, uncompared_score=attempt.right_alone
+        )
+    return {pupil: [results[pupil, a.pk] for a in assignments] for pupil in pupils}
 
 
 def _missed_idioms(response: Response) -> list[str]:
-    shape, key = response.item.question.shape, response.item.key
-    keyed, mine = chosen_idioms(shape, key), chosen_idioms(shape, response.choice)
-    if isinstance(shape, Coherence):
-        return sorted(set(keyed) ^ set(mine))
-    accepted = [[idiom] for idiom in keyed] if isinstance(key, int) else key
-    return [a[0] for a, m in zip(accepted, mine, strict=True) if comparable(m) not in map(comparable, a)]
+    outcomes = response.item.question.form.outcomes(response.item.key, response.choice)
+    return [idiom for idiom, is_right in outcomes.items() if not is_right]

@@ -2,20 +2,20 @@
 
 import random
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from quiz.classes.models import Attempt, Item
+from quiz.problems.forms import Shape
 from quiz.problems.keys import Choice
-from recommender.problems import Coherence
-from recommender.problems import Problem as Shape
 
 
 def new_layout(items: Sequence[Item], shuffle: bool) -> list[tuple[int, list[int]]]:
     layout = [(item.number, list(range(item.question.shape.choice_count))) for item in items]
     if shuffle:
+        for item, (_, order) in zip(items, layout, strict=True):
+            if item.question.form.may_be_reordered:
+                random.shuffle(order)
         random.shuffle(layout)
-        for _, order in layout:
-            random.shuffle(order)
     return layout
 
 
@@ -33,10 +33,7 @@ class Shown:
 
     @property
     def shape(self) -> Shape:
-        shape = self.item.question.shape
-        if isinstance(shape, Coherence) and not shape.options:
-            return replace(shape, sentences=tuple(shape.sentences[index] for index in self.order))
-        return replace(shape, options=tuple(shape.options[index] for index in self.order))  # type: ignore[arg-type]
+        return self.item.question.form.reordered(self.order) if self.order else self.item.question.shape
 
     def to_stored(self, shown: Choice) -> Choice:
         return self.order[shown] if isinstance(shown, int) else shown

@@ -1,6 +1,5 @@
 """The gradebook and an assignment's answers as Excel files."""
 
-import re
 from collections.abc import Sequence
 from io import BytesIO
 
@@ -12,15 +11,12 @@ from openpyxl.utils import get_column_letter
 from quiz.classes.models import Item
 from quiz.classes.reports import Paper, Report
 from quiz.classes.results import Gradebook
-from quiz.problems.asking import letter
+from quiz.papers.cells import write_text
 from quiz.problems.keys import Choice, Key
+from quiz.problems.labels import letter
 
 # A float is a share, and is shown as a percentage.
 Row = Sequence[str | int | float | None]
-
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-# Excel reads _x0041_ in a cell as the letter A.
-_LOOKS_ESCAPED = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 
 def gradebook_file(book: Gradebook) -> bytes:
@@ -83,9 +79,9 @@ def _workbook(sheets: dict[str, list[Row]]) -> bytes:
             for column, value in enumerate(row, 1):
                 cell = sheet.cell(number, column)
                 if isinstance(value, str):
-                    cell.value = _LOOKS_ESCAPED.sub("_x005F_", _NOT_XML.sub("", value))
-                    # Text, now and after an edit, even if it starts with = or is all digits.
-                    cell.data_type, cell.number_format = "s", "@"
+                    write_text(cell, value)
+                    # Also after an edit.
+                    cell.number_format = "@"
                 else:
                     cell.value = value
                     cell.number_format = "0%" if isinstance(value, float) else "General"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from quiz.idioms.bundled import sync
-from quiz.idioms.content import Entry, IdiomContent, Misuse, Story
+from quiz.idioms.content import IdiomContent, Misuse, OwnEntry, Story
 from quiz.idioms.models import Idiom, Variant
 from quiz.idioms.packaged import packaged_entries, word_frequencies
 from quiz.idioms.script import to_traditional
@@ -53,7 +53,7 @@ def _with_search_keys(records: Mapping[str, Fields]) -> dict[str, Fields]:
     return keyed
 
 
-def _entry_fields(entry: Entry) -> Fields:
+def _entry_fields(entry: OwnEntry) -> Fields:
     usage = {"usage": entry.usage.zh, "usage_en": entry.usage.en} if entry.usage else {}
     return entry.model_dump(mode="json", exclude={"usage"}) | usage
 

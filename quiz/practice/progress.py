@@ -12,8 +12,7 @@ from quiz.idioms.queries import entries_for
 from quiz.practice.models import Answer, Memory, Mode
 from quiz.practice.review import MASTERED_STABILITY
 from quiz.practice.scores import Score, first_attempts, scores_by
-from quiz.problems.feedback import Entry
-from quiz.problems.models import chosen_idioms
+from quiz.problems.rows import Word
 
 MOST_PERIODS = 14
 MOST_LISTED = 10
@@ -39,14 +38,14 @@ def mastered(learner: User) -> QuerySet[Memory]:
     return learner.memories.filter(stability__gte=MASTERED_STABILITY).select_related("idiom")
 
 
-def confused_pairs(learner: User) -> list[tuple[Entry, Entry, int]]:
+def confused_pairs(learner: User) -> list[tuple[Word, Word, int]]:
     """The idioms most often put in each other's place, in either direction."""
     modes = [Mode.RANDOM, Mode.CONFUSABLE, Mode.PASSAGE]
     mistakes = learner.answers.filter(correct=False, mode__in=modes).select_related("question", "step")
     counts: Counter[tuple[str, str]] = Counter()
     for answer in mistakes.order_by("-pk")[:RECENT_MISTAKES]:
-        shape = answer.question.shape
-        pairs = zip(chosen_idioms(shape, answer.step.key), chosen_idioms(shape, answer.choice), strict=True)
+        form = answer.question.form
+        pairs = zip(form.chosen_idioms(answer.step.key), form.chosen_idioms(answer.choice), strict=True)
         counts.update((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1])
     commonest = counts.most_common(MOST_LISTED)
     entries = entries_for(idiom for pair, _ in commonest for idiom in pair)

@@ -7,18 +7,19 @@ from django.db.models.functions import Greatest
 from fsrs import Card, Rating, Scheduler
 
 from quiz.accounts.models import User
+from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.queries import entries_for
 from quiz.practice.models import Memory
 from quiz.prepared import insert, prepared
-from quiz.problems.keys import Choice, Key, is_accepted
-from quiz.problems.models import chosen_idioms
-from recommender.problems import Coherence
-from recommender.problems import Problem as Shape
+from quiz.problems.forms import Shape, form_of
+from quiz.problems.keys import Choice, Key
 
 # One short step: a missed idiom returns after the next round, not in the middle of this one.
 SCHEDULER = Scheduler(learning_steps=[timedelta(minutes=10)], relearning_steps=[timedelta(minutes=10)])
 # An idiom is mastered when fsrs expects it to be remembered for this many days.
 MASTERED_STABILITY = 21
+
+__getattr__ = names_moved_from(__name__)
 
 
 def missed_memories(learner: User) -> QuerySet[Memory]:
@@ -29,13 +30,9 @@ def due_memories(learner: User, now: datetime) -> QuerySet[Memory]:
     return missed_memories(learner).filter(due__lte=now)
 
 
-def tested_idioms(shape: Shape, key: Key) -> list[str]:
-    return shape.idioms if isinstance(shape, Coherence) else chosen_idioms(shape, key)
-
-
 def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetime) -> None:
     """Update the learner's record with each idiom that the question tested. `now` is in UTC."""
-    outcomes = _outcomes(shape, key, choice)
+    outcomes = form_of(shape).outcomes(key, choice)
     entries = entries_for(outcomes)
     memories = {m.idiom_id: m for m in _memories(learner.pk, [idiom.pk for idiom in entries.values()])}
     for text, idiom in entries.items():
@@ -53,7 +50,7 @@ def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetim
 
 def retract(learner: User, shape: Shape, key: Key, choice: Choice) -> None:
     """Take back the hits and misses that `remember` counted under a key that proved wrong."""
-    outcomes = _outcomes(shape, key, choice)
+    outcomes = form_of(shape).outcomes(key, choice)
     for text, idiom in entries_for(outcomes).items():
         count = "hits" if outcomes[text] else "misses"
         learner.memories.filter(idiom=idiom).update(**{count: Greatest(F(count) - 1, 0)})
@@ -62,15 +59,3 @@ def retract(learner: User, shape: Shape, key: Key, choice: Choice) -> None:
 @prepared
 def _memories(learner_id: int, idiom_ids: list[int]) -> QuerySet[Memory]:
     return Memory.objects.filter(learner=learner_id, idiom__in=idiom_ids)
-
-
-def _outcomes(shape: Shape, key: Key, choice: Choice) -> dict[str, bool]:
-    """Whether each tested idiom was handled rightly."""
-    if isinstance(shape, Coherence):
-        assert isinstance(key, int) and isinstance(choice, int)
-        keyed, chosen = shape.choices[key], shape.choices[choice]
-        return {s.idiom: (i in keyed) == (i in chosen) for i, s in enumerate(shape.sentences)}
-    mine = chosen_idioms(shape, choice)
-    if isinstance(key, int):
-        return {idiom: idiom == put for idiom, put in zip(shape.options[key], mine, strict=True)}
-    return {accepted[0]: is_accepted(accepted, put) for accepted, put in zip(key, mine, strict=True)}

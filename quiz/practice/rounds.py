@@ -12,11 +12,10 @@ from quiz.practice.scores import first_attempt_at
 from quiz.practice.selection import KINDS, choose_problems
 from quiz.practice.tallies import add_to_tallies
 from quiz.prepared import insert, prepared
+from quiz.problems.forms import Shape
 from quiz.problems.keys import Choice, Key, is_correct
 from quiz.problems.models import Problem
-from quiz.problems.predictions import predictions_for, store_questions
-from quiz.problems.startup import expect
-from recommender.problems import Problem as Shape
+from quiz.system.predictions import predictions_for, store_questions
 
 
 class NothingToPractise(Exception):
@@ -45,7 +44,6 @@ def start_round(round_: Round) -> Round:
             for i, problem in enumerate(problems)
         )
         insert(Step, steps)
-    expect(questions)
     return round_
 
 

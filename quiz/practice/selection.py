@@ -1,17 +1,16 @@
 """Choosing the problems of a round."""
 
 import random
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 
 from django.db.models import Max
 
 from quiz.accounts.models import User
 from quiz.idioms.models import Idiom, Level
-from quiz.practice.models import Mode, Round, Source, Step
-from quiz.practice.review import due_memories, tested_idioms
+from quiz.practice.models import Mode, Round, Source
+from quiz.practice.review import due_memories
 from quiz.problems.models import Kind, Problem
-from quiz.problems.startup import in_hand_among, is_behind
 
 ROUND_LENGTH = 10
 KINDS = {
@@ -22,7 +21,6 @@ KINDS = {
     Mode.COHERENCE: Kind.COHERENCE,
     Mode.COMBINATION: Kind.COMBINATION,
 }
-RECENT_STEPS = 1000
 MOVE_UP_AT, MOVE_DOWN_BELOW = 0.8, 0.5
 
 # A problem's id and the idioms that it tests.
@@ -33,7 +31,7 @@ def choose_problems(round_: Round) -> list[Problem]:
     if round_.source == Source.REVIEW:
         ids = _review_ids(round_.learner, round_.started_at)
     else:
-        ids = _distinct(_freshest_first(round_.learner, _candidates(round_), _in_hand(round_.mode)))
+        ids = _distinct(_freshest_first(round_.learner, _candidates(round_)))
     problems = Problem.objects.in_bulk(ids)
     return [problems[pk] for pk in ids]
 
@@ -71,28 +69,15 @@ def _of_kind(kind: Kind, level: int | None = None) -> list[Candidate]:
     problems = Problem.objects.bank().filter(kind=kind, **({"level": level} if level else {}))
     if kind == Kind.CLOZE:
         return [(pk, [idiom]) for pk, idiom in problems.values_list("pk", "idiom")]
-    return [(p.pk, tested_idioms(p.shape, p.key)) for p in problems.only("content", "key")]
+    return [(p.pk, p.form.tested_idioms(p.key)) for p in problems.only("content", "key")]
 
 
-def _in_hand(mode: str) -> set[int | None]:
-    """While a crowd outruns a new model: the problems that it has answered for others, or is about to."""
-    if not is_behind():
-        return set()
-    recent = Step.objects.order_by("-pk").values_list("problem", "mode", "question")[:RECENT_STEPS]
-    problems = {digest: problem for problem, asked_as, digest in recent if asked_as == mode}
-    return {problems[digest] for digest in in_hand_among(set(problems))}
-
-
-def _freshest_first(
-    learner: User, candidates: list[Candidate], preferred: Container[int | None] = ()
-) -> list[Candidate]:
+def _freshest_first(learner: User, candidates: list[Candidate]) -> list[Candidate]:
     """Unseen problems in random order, those on unseen idioms first; then the longest unseen."""
     last_answer = dict(learner.answers.values_list("problem").annotate(Max("pk")))
     met = {idiom for pk, idioms in candidates if pk in last_answer for idiom in idioms}
     shuffled = random.sample(candidates, len(candidates))
-    return sorted(
-        shuffled, key=lambda c: (last_answer.get(c[0], 0), not met.isdisjoint(c[1]), c[0] not in preferred)
-    )
+    return sorted(shuffled, key=lambda c: (last_answer.get(c[0], 0), not met.isdisjoint(c[1])))
 
 
 def _distinct(candidates: Iterable[Candidate]) -> list[int]:

@@ -1,25 +1,19 @@
-"""Keys, choices and marking."""
+"""Keys, choices, and when a choice matches a key."""
 
 import unicodedata
 
+from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.queries import usual_spellings
 from quiz.idioms.script import to_simplified, to_traditional
-from recommender.problems import Problem as Shape
 
 # An option's index; or, where idioms are written in, the accepted idioms of each blank.
 Key = int | list[list[str]]
 # An option's index, or the idiom written in each blank.
 Choice = int | list[str]
+# What is stored for a question that was left open, or that the system has no way to answer.
+NO_CHOICE: Choice = []
 
-
-def key_fits(shape: Shape, key: object) -> bool:
-    if shape.choice_count:
-        return type(key) is int and 0 <= key < shape.choice_count
-    return (
-        isinstance(key, list)
-        and len(key) == getattr(shape, "blanks", 0)
-        and all(isinstance(a, list) and a and all(isinstance(i, str) and i for i in a) for a in key)
-    )
+__getattr__ = names_moved_from(__name__)
 
 
 def is_correct(key: Key, choice: Choice | None) -> bool:

@@ -8,11 +8,15 @@ from django.core.exceptions import ValidationError
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.bundled import Bundled
 from quiz.idioms.models import Level, MisuseKind
-from quiz.problems.keys import Choice, Key, key_fits
-from recommender.problems import MAX_IDIOM_LENGTH, Cloze, Coherence, ProblemError, parse_problem
-from recommender.problems import Problem as Shape
+from quiz.problems.forms import Form, Shape, draft_form, form_of, parse_shape
+from quiz.problems.keys import NO_CHOICE, Choice, Key, is_correct
+from quiz.problems.reasons import Reason
+from recommender.problems import MAX_IDIOM_LENGTH, Cloze, ProblemError
+
+__getattr__ = names_moved_from(__name__)
 
 
 class Kind(models.TextChoices):
@@ -21,14 +25,11 @@ class Kind(models.TextChoices):
     WRITTEN = "written", _("Write the idiom in")
     COHERENCE = "coherence", _("One of several sentences")
     COMBINATION = "combination", _("Three of six sentences")
+    PLAIN = "plain", _("Plain question")
 
     @classmethod
     def of(cls, shape: Shape) -> "Kind":
-        if isinstance(shape, Coherence):
-            return cls.COMBINATION if shape.options else cls.COHERENCE
-        if not shape.options:
-            return cls.WRITTEN
-        return cls.CLOZE if shape.blanks == 1 else cls.PASSAGE
+        return cls(form_of(shape).kind)
 
 
 class ProblemSet(models.Model):
@@ -63,6 +64,8 @@ class Problem(Bundled):
     key = models.JSONField(_("key"), null=True, blank=True)
     explanation = models.TextField(_("explanation"), blank=True)
     explanation_en = models.TextField(_("explanation in English"), blank=True)
+    # The explanation in parts: a `Reason` for each blank or sentence, or none.
+    reasons = models.JSONField(default=list, editable=False)
     level = models.PositiveSmallIntegerField(_("level"), choices=Level, null=True, blank=True)
     misuse_kind = models.CharField(_("kind of misuse"), max_length=12, choices=MisuseKind, blank=True)
     is_retired = models.BooleanField(_("retired"), default=False)
@@ -83,7 +86,7 @@ class Problem(Bundled):
         indexes = [models.Index(fields=["problem_set", "kind", "level"])]
 
     def __str__(self) -> str:
-        return (self.content.get("text") or self.content["sentences"][0]["text"])[:40]
+        return draft_form(self.content).texts[0][:40]
 
     def save(self, *args, **kwargs) -> None:  # type: ignore[no-untyped-def]
         self.derive()
@@ -91,23 +94,37 @@ class Problem(Bundled):
 
     def derive(self) -> None:
         """Fill the derived fields. `save` does so; call it before `bulk_create`."""
-        shape = self.shape
-        self.kind = Kind.of(shape)
-        self.idiom = "" if self.key is None else chosen_idioms(shape, self.key)[0]
+        form = self.form
+        self.kind = form.kind
+        self.idiom = "" if self.key is None else next(iter(form.chosen_idioms(self.key)), "")
 
     def clean(self) -> None:
         if self.content is None:
             return
         try:
-            shape = self.shape
+            form = self.form
         except ProblemError as error:
             raise ValidationError(str(error)) from error
-        if self.key is not None and not key_fits(shape, self.key):
+        if self.key is not None and not form.key_fits(self.key):
             raise ValidationError(_("The key does not match the options or the blanks."))
 
     @property
     def shape(self) -> Shape:
-        return parse_problem(self.content)
+        return parse_shape(self.content)
+
+    @property
+    def form(self) -> Form:
+        return form_of(self.shape)
+
+    def reasons_for(self, question: "Question") -> list[Reason]:
+        """Empty for a question that was asked before the problem's text changed."""
+        return self.reasons if self.reasons and self.form.texts == question.form.texts else []
+
+    def shapes_asked(self) -> list[Shape]:
+        """Every way in which a round may ask it."""
+        if self.kind != Kind.CLOZE:
+            return [self.shape]
+        return [self.shape, self.with_random_options()[0], self.without_options()[0]]
 
     def with_random_options(self) -> tuple[Shape, Key]:
         if not self.random_distractors:
@@ -163,7 +180,11 @@ class Question(models.Model):
 
     @cached_property
     def shape(self) -> Shape:
-        return parse_problem(self.content)
+        return parse_shape(self.content)
+
+    @cached_property
+    def form(self) -> Form:
+        return form_of(self.shape)
 
 
 class Prediction(models.Model):
@@ -181,6 +202,14 @@ class Prediction(models.Model):
     def __str__(self) -> str:
         return f"{self.model_version}: {self.choice}"
 
+    @property
+    def abstains(self) -> bool:
+        return self.choice == NO_CHOICE
+
+    def mark(self, key: Key) -> bool | None:
+        """Whether the system is right; None where it has no way to answer."""
+        return None if self.abstains else is_correct(key, self.choice)
+
 
 class ContentVersion(models.Model):
     """The digest of the bundled content that the database holds."""
@@ -194,12 +223,3 @@ class ContentVersion(models.Model):
 def shuffled(items: list, seed: str) -> list:
     """The same order each time, so that a problem stays one question with one stored prediction."""
     return random.Random(seed).sample(items, len(items))
-
-
-def chosen_idioms(shape: Shape, choice: Choice | Key) -> list[str]:
-    """The idioms that a choice or a key names."""
-    if not isinstance(choice, int):
-        return [blank if isinstance(blank, str) else blank[0] for blank in choice]
-    if isinstance(shape, Cloze):
-        return list(shape.options[choice])
-    return [shape.sentences[index].idiom for index in shape.choices[choice]]

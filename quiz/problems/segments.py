@@ -8,6 +8,7 @@ from itertools import groupby
 
 from quiz.idioms.display import in_reader_script
 from quiz.idioms.script import keeping_offsets
+from quiz.problems.function_words import is_content_word
 from recommender.interface import Highlight
 from recommender.problems import BLANK
 
@@ -24,10 +25,16 @@ class Segment:
     is_idiom: bool = False
     # Counted from 1; 0 for anything but a blank.
     blank: int = 0
+    # Whether these words decide the answer.
+    is_clue: bool = False
 
 
 def segments(
-    text: str, attention: Sequence[Highlight] = (), idiom: str = "", fills: Sequence[str] = ()
+    text: str,
+    attention: Sequence[Highlight] = (),
+    idiom: str = "",
+    fills: Sequence[str] = (),
+    clues: Sequence[Sequence[int]] = (),
 ) -> list[Segment]:
     """`idiom` is marked where it first stands, and `fills` are written into the blanks."""
     heats, blanks = _heats(len(text), attention), [0] * len(text)
@@ -38,21 +45,24 @@ def segments(
     # Not piece by piece: conversion needs whole phrases.
     shown = keeping_offsets(in_reader_script, text)
 
-    def role(i: int) -> tuple[int, bool, int]:
-        return (0 if blanks[i] or i in marked else heats[i], i in marked, blanks[i])
+    in_clue = {i for clue in clues for i in range(*clue)}
+
+    def role(i: int) -> tuple[int, bool, int, bool]:
+        return (0 if blanks[i] or i in marked else heats[i], i in marked, blanks[i], i in in_clue)
 
     pieces = []
-    for (heat, is_idiom, blank), run in groupby(range(len(text)), role):
+    for (heat, is_idiom, blank, is_clue), run in groupby(range(len(text)), role):
         piece = "".join(shown[i] for i in run)
         if blank:
             piece = in_reader_script(fills[blank - 1]) if blank <= len(fills) else ""
-        pieces.append(Segment(piece, heat, is_idiom, blank))
+        pieces.append(Segment(piece, heat, is_idiom, blank, is_clue))
     return pieces
 
 
 def strongest_words(text: str, attention: Sequence[Highlight], count: int = 3) -> list[str]:
-    """What the wash of colour says, for those who cannot see it."""
-    return [text[start:end] for start, end, _ in sorted(attention, key=lambda word: -word[2])[:count]]
+    """The content words with the most attention. The wash of colour shows every word's."""
+    words = (text[start:end] for start, end, _ in sorted(attention, key=lambda word: -word[2]))
+    return list(dict.fromkeys(filter(is_content_word, words)))[:count]
 
 
 def _heats(length: int, attention: Sequence[Highlight]) -> list[int]:

@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 from quiz.idioms.models import Idiom
 from quiz.idioms.queries import entries_for
 from quiz.idioms.script import keeping_offsets, to_simplified
-from quiz.problems import system
-from quiz.problems.feedback import Entry, Row
-from quiz.problems.model_host import on_host
+from quiz.problems.rows import Row, Word
 from quiz.problems.segments import segments, strongest_words
+from quiz.system.client import system
 from quiz.writing.text import Occurrence, find_idioms, possible_idioms
 from recommender.interface import Prediction
 from recommender.loading import check_reliability
@@ -30,7 +29,7 @@ class Finding:
     before: str
     fit: float
     is_doubtful: bool
-    alternatives: list[Entry] = field(default_factory=list)
+    alternatives: list[Word] = field(default_factory=list)
 
 
 @dataclass
@@ -71,7 +70,8 @@ def check(text: str) -> Check:
         left, right = _context(simplified, place)
         idiom = entries[simplified[place.start : place.end]]
         # One sentence a turn, so that a learner's question never waits long for the model.
-        fit, is_doubtful = _judge(left, idiom.text, right)
+        [fit] = system.judge([(left + idiom.text + right, len(left), len(left) + len(idiom.text))])
+        is_doubtful = fit < _reliability().threshold
         finding = Finding(idiom, text[place.start : place.end], text[done : place.start], fit, is_doubtful)
         if is_doubtful:
             finding.alternatives = _alternatives(left + BLANK + right, idiom)
@@ -89,26 +89,15 @@ def _context(text: str, place: Occurrence) -> tuple[str, str]:
     return text[place.sentence_start : place.start], text[place.end : place.sentence_end]
 
 
-@on_host
-def _judge(left: str, idiom: str, right: str) -> tuple[float, bool]:
-    with system.model() as model:
-        [fit] = model.judge([(left + idiom + right, len(left), len(left) + len(idiom))])
-    return fit, fit < check_reliability(model.name).threshold
-
-
-@on_host
 def _reliability() -> Reliability:
-    with system.model() as model:
-        return check_reliability(model.name)
+    return check_reliability(system.version().partition("-")[0])
 
 
-@on_host
 def _recommend(text: str) -> Prediction:
-    with system.model() as model:
-        return model.predict([Cloze(text)])[0]
+    return system.predict([Cloze(text)])[1][0]
 
 
-def _alternatives(text: str, used: Idiom) -> list[Entry]:
+def _alternatives(text: str, used: Idiom) -> list[Word]:
     others = [s["idiom"] for s in _recommend(text).top[0] if s["idiom"] != used.text][:ALTERNATIVES]
     entries = entries_for(others)
     return [entries.get(idiom, idiom) for idiom in others]

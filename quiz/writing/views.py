@@ -5,7 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from quiz.accounts.access import Request, current_user
-from quiz.problems import system
+from quiz.system.consultations import consultation
+from quiz.system.refusals import Refusal
 from quiz.writing.advice import check, suggest
 from quiz.writing.forms import MAX_LENGTH, CheckForm, SuggestionForm
 
@@ -18,7 +19,7 @@ def helper(request: Request) -> HttpResponse:
     if form.is_valid():
         text = form.cleaned_data["text"]
         try:
-            with system.consultation(current_user(request), [text]):
+            with consultation(current_user(request), [text]):
                 if checking:
                     context["check"] = check(text)
                 else:
@@ -26,6 +27,6 @@ def helper(request: Request) -> HttpResponse:
                     context |= {"rows": rows, "shown": rows[0]}
         except ValidationError as error:
             form.add_error("text", error)
-        except system.Refusal as refusal:
+        except Refusal as refusal:
             context["refusal"], status = str(refusal), refusal.status
     return render(request, "writing/helper.html", context, status=status)

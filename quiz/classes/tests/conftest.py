@@ -10,7 +10,7 @@ from quiz.classes.models import Assignment
 from quiz.classes.system_answers import let_system_answer
 from quiz.idioms.models import Idiom
 from quiz.problems.models import Prediction, Problem, ProblemSet
-from quiz.problems.predictions import store_questions
+from quiz.system.predictions import store_questions
 
 from .papers import EXPLANATION, IDIOMS, PROBLEMS, url
 

@@ -4,7 +4,7 @@ import pytest
 
 from quiz.classes import assigning
 from quiz.classes.models import Assignment
-from quiz.problems import system
+from quiz.consultations import consultation
 from quiz.problems.models import Prediction, ProblemSet
 
 from .papers import CLOZE, EXPLANATION, RIGHT, sit, url
@@ -85,7 +85,7 @@ def test_a_shared_set_goes_only_to_ones_own_class(problem_set, exam_form, client
 
 
 def test_a_busy_system_delays_its_answers_and_nothing_else(teacher, problem_set, exam_form, pupil):
-    with system.consultation(None, []), system.consultation(None, []):
+    with consultation(None, []), consultation(None, []):
         report = teacher.post(url("assign", problem_set), exam_form(mode="practice"), follow=True)
         assert "The system has answered 0 of 5" in report.text
         practice = Assignment.objects.get()

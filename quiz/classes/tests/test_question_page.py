@@ -4,7 +4,7 @@ import pytest
 from django.db import IntegrityError, transaction
 
 from quiz.classes.models import Attempt, Response
-from quiz.problems import system
+from quiz.system.client import system
 
 from .papers import EXPLANATION, RIGHT, SENTENCES, WRONG, answer, misses, sit, url
 

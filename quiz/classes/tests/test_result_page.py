@@ -4,7 +4,7 @@ import pytest
 from django.core.serializers.json import DjangoJSONEncoder
 
 from quiz.accounts.export import personal_data
-from quiz.problems import system
+from quiz.system.client import system
 
 from .papers import EXPLANATION, RIGHT, WRONG, misses, sit, url
 

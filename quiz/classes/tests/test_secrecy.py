@@ -5,9 +5,10 @@ from hypothesis import strategies as st
 
 from quiz.classes.models import Assignment
 from quiz.classes.overlap import Fingerprint, Passage
+from quiz.consultations import consultation
 from quiz.idioms.script import to_traditional
-from quiz.problems import system
 from quiz.problems.models import Problem, ProblemSet
+from quiz.system.refusals import Withheld
 
 from .papers import CLOZE, RIGHT, SENTENCES, sit, url
 
@@ -88,7 +89,7 @@ def test_a_running_attempt_closes_the_rest_of_the_site(exam, practice, pupil, ba
     sit(pupil, exam, {}, hand_in=False)
     assert {pupil.get(address).status_code for address in closed} == {403}
     assert pupil.post(reverse("practice:start"), {"mode": "confusable", "source": "bank"}).status_code == 403
-    with pytest.raises(system.Withheld), system.consultation(pupil.user, [OTHER]):
+    with pytest.raises(Withheld), consultation(pupil.user, [OTHER]):
         pass
     assert url("assignment", exam) in pupil.get("/").text and pupil.get(url("home")).status_code == 200
     pupil.post(url("hand_in", exam))

@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 from chengyu_site.tests.accessibility import barriers
-from quiz.problems.tests.papers import word_file
+from quiz.papers.tests.papers import word_file
 
 PAPER = """期中测验
 1．壁画早已完工，他偏要在墙角补上两只仙鹤，实在是____。

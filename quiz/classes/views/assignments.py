@@ -18,8 +18,8 @@ from quiz.classes.schedule_forms import EXAM_FIELDS, AssignForm, ChangeForm
 from quiz.classes.system_answers import let_system_answer
 from quiz.classes.views.lookups import taught_assignment
 from quiz.classes.views.responses import confirmation
-from quiz.problems.sets.queries import problems_in, visible_sets
-from quiz.problems.sets.system_answers import check_not_withheld
+from quiz.sets.queries import problems_in, visible_sets
+from quiz.system.consultations import check_not_withheld
 
 
 @never_cache

@@ -17,7 +17,7 @@ from quiz.classes import attempts
 from quiz.classes.models import Attempt
 from quiz.classes.shuffling import Shown
 from quiz.classes.views.lookups import given_assignment
-from quiz.problems.asking import read_choice
+from quiz.problems.forms import form_of
 
 
 @require_POST
@@ -47,7 +47,7 @@ def question(request: UserRequest, assignment_id: int, position: int) -> HttpRes
     if request.method == "POST":
         try:
             attempts.save_response(
-                attempt, shown.item, shown.to_stored(read_choice(shown.shape, request.POST)), now
+                attempt, shown.item, shown.to_stored(form_of(shown.shape).read_choice(request.POST)), now
             )
         except ValidationError as error:
             context |= {"error": error.message, "chosen": request.POST.getlist("typed")}

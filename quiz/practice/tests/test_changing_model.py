@@ -1,7 +1,7 @@
 import pytest
 
 from quiz.practice.tests.playing import answer, start, steps
-from quiz.problems import system
+from quiz.system.client import system
 from recommender.interface import ModelUnavailable
 
 
@@ -9,8 +9,8 @@ from recommender.interface import ModelUnavailable
 def starting_on_bilstm(bank, monkeypatch):
     system.version()
     # Whatever the test switches to, the next one finds the model that was loaded before.
-    monkeypatch.setattr(system, "_model", system._model)
-    monkeypatch.setattr(system, "_state", system._state)
+    monkeypatch.setattr(system.host, "_model", system.host._model)
+    monkeypatch.setattr(system.host, "_state", system.host._state)
 
 
 def test_an_old_answer_keeps_the_model_that_it_was_compared_with(client):

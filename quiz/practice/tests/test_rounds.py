@@ -7,8 +7,8 @@ from django.utils import timezone
 from quiz.practice.models import Answer, Mode, Report, Step, Tally
 from quiz.practice.rounds import record_answer
 from quiz.practice.tests.playing import answer, only_problem, play, start, steps
-from quiz.problems import system
 from quiz.problems.models import Problem
+from quiz.system.client import system
 
 pytestmark = pytest.mark.usefixtures("bank")
 HTMX = {"HX-Request": "true", "HX-Target": "main"}

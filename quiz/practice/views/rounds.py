@@ -16,7 +16,6 @@ from quiz.practice.models import Report, Step
 from quiz.practice.rounds import record_answer
 from quiz.practice.scores import Score, other_learners, score_of
 from quiz.prepared import prepared
-from quiz.problems.asking import read_choice
 from quiz.problems.feedback import build_feedback
 
 
@@ -76,7 +75,7 @@ def step_page(request: UserRequest, round_id: int, number: int) -> HttpResponse:
     context: dict[str, Any] = {"step": step}
     if request.method == "POST":
         try:
-            choice = read_choice(step.question.shape, request.POST)
+            choice = step.question.form.read_choice(request.POST)
         except ValidationError as error:
             context |= {"error": error.message, "typed": request.POST.getlist("typed")}
         else:

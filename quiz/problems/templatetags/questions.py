@@ -3,45 +3,34 @@ from html import escape
 from typing import Any
 
 from django import template
+from django.template import engines
 from django.utils.safestring import mark_safe
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
-from quiz.problems.asking import CIRCLED, MAX_TYPED_LENGTH, choice_text, letter, option_text, prompt
+from quiz.compatibility.finder import names_moved_from
+from quiz.problems.forms import Shape, form_of
 from quiz.problems.keys import Choice, Key
-from quiz.problems.macros import environment, macro
-from quiz.problems.models import chosen_idioms
-from quiz.problems.segments import Segment, segments
-from recommender.problems import Cloze
-from recommender.problems import Problem as Shape
+from quiz.problems.segments import Segment
+
+LONGEST_IN_LARGE_TYPE = 70
 
 register = template.Library()
-register.simple_tag(macro)
+__getattr__ = names_moved_from(__name__)
+
+
+@register.simple_tag
+def macro(name: str, *args: Any, **kwargs: Any) -> str:
+    """Render the Jinja macro called `file.macro`."""
+    file, function = name.split(".")
+    page: Any = engines["jinja2"].get_template(f"{file}.html")
+    return mark_safe(str(getattr(page.template.module, function)(*args, **kwargs)))
 
 
 @register.simple_tag(name="ask")
 def question_fields(shape: Shape, chosen: Choice | None = None) -> str:
-    """A question's fields, for the inside of a form that `read_choice` reads."""
-    return macro("asking.fields", **ask(shape, chosen), send=pgettext("verb", "Answer"))
-
-
-def ask(shape: Shape, chosen: Choice | None = None) -> dict[str, Any]:
-    context: dict[str, Any] = {"prompt": prompt(shape), "limit": MAX_TYPED_LENGTH}
-    options: list[dict[str, Any]] = [
-        {"label": letter(index), "text": option_text(shape, index), "is_chosen": index == chosen}
-        for index in range(shape.choice_count)
-    ]
-    if isinstance(shape, Cloze):
-        typed = [*(chosen if isinstance(chosen, list) else []), *[""] * shape.blanks][: shape.blanks]
-        context |= {"segments": segments(shape.text), "numbered": shape.blanks > 1, "typed": typed}
-    else:
-        sentences = [segments(sentence.text, idiom=sentence.idiom) for sentence in shape.sentences]
-        if shape.options:
-            context["sentences"] = list(zip(CIRCLED, sentences, strict=False))
-        else:
-            options = [option | {"segments": s} for option, s in zip(options, sentences, strict=True)]
-    return context | {"options": options}
+    """A question's fields, for the inside of a form that `Form.read_choice` reads."""
+    form = form_of(shape)
+    return macro(f"forms/{form.template}.ask", form, chosen)
 
 
 @register.simple_tag
@@ -58,8 +47,16 @@ def _marked_up(piece: Segment, numbered: bool) -> str:
         name = f'<span class="hidden-visually">{escape(_("blank"))}</span>'
         return f'<span class="blank">{name}{piece.blank if numbered else ""}</span>'
     if piece.is_idiom:
-        return f'<em class="tested">{text}</em>'
-    return f'<mark class="heat-{piece.heat}">{text}</mark>' if piece.heat else text
+        text = f'<em class="tested">{text}</em>'
+    elif piece.heat:
+        text = f'<mark class="heat-{piece.heat}">{text}</mark>'
+    return f'<u class="clue">{text}</u>' if piece.is_clue else text
+
+
+@register.filter
+def is_long(pieces: Iterable[Segment]) -> bool:
+    """Whether a text needs smaller type to fit a phone's screen with its options."""
+    return sum(len(piece.text) for piece in pieces if not piece.blank) > LONGEST_IN_LARGE_TYPE
 
 
 @register.filter
@@ -70,13 +67,9 @@ def percent(share: float) -> str:
 @register.filter
 def naming(shape: Shape, choice: Choice | Key) -> str:
     """A choice or a key in words."""
-    return choice_text(shape, choice if isinstance(choice, int) else chosen_idioms(shape, choice)) or "—"
+    return form_of(shape).choice_text(choice).strip() or "—"
 
 
 @register.filter
 def excerpt(shape: Shape) -> str:
-    return Truncator(shape.text).chars(70) if isinstance(shape, Cloze) else "、".join(shape.idioms)
-
-
-environment.filters.update(register.filters)
-environment.globals.update(ask=question_fields, marked_up=marked_up)
+    return form_of(shape).excerpt

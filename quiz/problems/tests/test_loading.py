@@ -77,7 +77,7 @@ def test_saving_a_problem_unchanged_changes_nothing(edit, kind):
 
 @pytest.mark.parametrize(
     ("changes", "cause"),
-    [({"text": "没有空。"}, "blanks written ____"), ({"answer": "F"}, "The key does not match")],
+    [({"text": "没有空。"}, "No blank was found"), ({"answer": "F"}, "does not name one answer")],
 )
 def test_the_admin_refuses_a_problem_that_cannot_be_asked(edit, changes, cause):
     assert cause in edit(Problem.objects.filter(kind="cloze").first(), **changes).text

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from quiz.consultations import consultation
 from quiz.idioms.models import Idiom
-from quiz.problems import system
 from quiz.writing.text import find_idioms, with_standard_blanks
 
 pytestmark = pytest.mark.django_db
@@ -71,7 +71,7 @@ def test_a_misplaced_idiom_is_doubted_and_others_are_offered(client, dictionary)
 
 
 def test_past_the_bound_the_helper_says_that_it_is_busy(client):
-    with system.consultation(None, []), system.consultation(None, []):
+    with consultation(None, []), consultation(None, []):
         response = ask(client, "他～地说。")
     assert (
         response.status_code == 429 and "busy" in response.text and "他～地说。</textarea>" in response.text

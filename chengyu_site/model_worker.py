@@ -1,0 +1,31 @@
+"""The gunicorn worker that holds the model and serves no pages. gunicorn replaces it if it dies."""
+
+import os
+import threading
+import time
+from typing import NoReturn
+
+from django.conf import settings
+from gunicorn.workers.base import Worker
+
+from quiz.system.channel import Channel
+from quiz.system.host import Host
+
+# The operating system then runs the model only as far as the pages leave it room.
+NICENESS = 10
+
+
+def hold_model(worker: Worker, channel: Channel) -> NoReturn:
+    os.nice(NICENESS)
+    for listener in worker.sockets:
+        listener.sock.close()
+    host = Host(settings.DATA_DIR / "cache", channel.announce)
+    threading.Thread(target=host.start, args=[settings.RECOMMENDER_MODEL], daemon=True).start()
+    threading.Thread(target=channel.serve, args=[host], daemon=True).start()
+    try:
+        while worker.alive and worker.ppid == os.getppid():
+            worker.notify()
+            time.sleep(0.2)
+    finally:
+        # Python's own exit aborts the process if a thread is inside torch.
+        os._exit(0)

@@ -1,0 +1,1 @@
+"""Keeps the public names of earlier releases importable from where they stood."""

@@ -1,0 +1,140 @@
+"""Reads a question that asks which sentences use their idiom correctly, or wrongly."""
+
+import re
+
+from django.utils.translation import gettext as _
+
+from quiz.problems.labels import CIRCLED, LETTERS
+
+from . import stems
+from .cloze import picture_doubt
+from .drafts import Doubt, Draft, Idioms, NotAProblem
+from .marked import DOTTED, PICTURE, UNDERLINED, Marked
+from .normalise import read_dots, tidy, unwrap
+from .options import sentence_numbers
+from .questions import Question
+from .tested import Tested, find_tested, idioms_in
+
+_NUMBERINGS = [list(CIRCLED), list("⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽"), [rf"[（(]{n}[）)]" for n in range(1, 11)]]
+_SENTENCE = re.compile(r"[^。！？\n]+[。！？]*[”’]?")
+_LONGEST_WORD = 10
+
+
+def read_coherence(question: Question, idioms: Idioms) -> Draft:
+    stem = question.stem
+    if stem and not (
+        stems.ABOUT_USE.search(stem) or (stems.ABOUT_IDIOMS.search(stem) and stems.what_is_asked(stem))
+    ):
+        raise NotAProblem(_("It does not ask about the use of idioms."))
+    combinations = [numbers for option in question.options if (numbers := sentence_numbers(option.text))]
+    if len(combinations) < len(question.options):
+        combinations = []
+    sources = _sentences(question, idioms, numbered=bool(combinations) or not question.options)
+    if len(sources) < 2:
+        raise NotAProblem(_("The sentences to judge were not found."))
+    named = question.idioms if len(question.idioms) == len(sources) else [""] * len(sources)
+    tested = [_tested(source, idiom, question, idioms) for source, idiom in zip(sources, named, strict=True)]
+    with_idiom = sum(
+        bool(t.candidates) and (t.candidates[0] in idioms or len(t.candidates[0]) == 4) for t in tested
+    )
+    needed = len(tested) / 2 if stem else len(tested)
+    if not stems.ABOUT_IDIOMS.search(stem) and with_idiom < needed:
+        raise NotAProblem(_("The words that it tests are not idioms."))
+
+    ask = stems.what_is_asked(stem)
+    sentences = [{"text": t.text, "idiom": t.candidates[0] if t.candidates else ""} for t in tested]
+    draft = Draft(question.where, {"sentences": sentences, "ask": ask or "correct"})
+    if combinations:
+        draft.content["options"] = combinations
+    if ask is None:
+        message = _("It does not say whether to pick the correct or the wrong use. Check which it is.")
+        draft.reading_doubts.append(Doubt("ask_unclear", message))
+    message = _("Sentence %(label)s has several idioms: %(idioms)s. Which one is tested?")
+    for index, sentence in enumerate(tested):
+        if len(sentence.candidates) > 1:
+            details = {
+                "label": (CIRCLED if combinations else LETTERS)[index],
+                "idioms": "、".join(sentence.candidates),
+            }
+            doubt = Doubt("several_idioms", message % details, sentence=index, idioms=sentence.candidates)
+            draft.reading_doubts.append(doubt)
+    if any(PICTURE in source.text for source in sources):
+        draft.reading_doubts.append(picture_doubt())
+    return draft
+
+
+def _tested(source: Marked, named: str, question: Question, idioms: Idioms) -> Tested:
+    if question.verbatim and not named and len(dotted := source.spans(DOTTED)) == 1:
+        named = source.text[slice(*dotted[0])]
+    if question.verbatim and named and named in source.text:
+        return Tested(source.text.strip(), [named])
+    tested = find_tested(source, idioms, question.explanation)
+    return Tested(tested.text, [named]) if named else tested
+
+
+def _sentences(question: Question, idioms: Idioms, numbered: bool) -> list[Marked]:
+    text = question.body if len(question.body) >= 15 or not question.passage else question.passage
+    if numbered:
+        return _numbered_sentences(text, idioms, question.verbatim)
+    if question.verbatim:
+        return question.options
+    options = [read_dots(unwrap(option)) for option in question.options]
+    words = [tidy(option).text for option in options]
+    if max(map(len, words)) > _LONGEST_WORD or any(word.endswith(("。", "！", "？")) for word in words):
+        return options
+    # The options only name words, which stand in a passage.
+    text = tidy(text)
+    spans = [_occurrence(text, word) for word in words]
+    return [_sentence_around(text, *span) for span in spans if span] if all(spans) else []
+
+
+def _numbered_sentences(text: Marked, idioms: Idioms, verbatim: bool) -> list[Marked]:
+    start = "(?m)^" if verbatim else ""
+    marks = max((_in_order(text.text, [start + n for n in numbering]) for numbering in _NUMBERINGS), key=len)
+    if all(
+        re.search(r"(?:^|[\s。！？；;”．.：:）)])$", text.text[max(0, m.start() - 1) : m.start()])
+        for m in marks
+    ):
+        ends = [mark.start() for mark in marks[1:]] + [len(text)]
+        return [
+            text[m.end() : end].strip(" \n．.、" * (not verbatim) or None)
+            for m, end in zip(marks, ends, strict=False)
+        ]
+    # The numbers stand beside the idioms in one passage.
+    sentences = []
+    for mark in marks:
+        reach = 16 if any(text.marks) else 5
+        spans = [s for flag in (DOTTED, UNDERLINED) for s in text.spans(flag)] or [
+            (at, at + len(idiom))
+            for idiom in idioms_in(text.text[max(0, mark.start() - reach) : mark.end() + reach], idioms)
+            if (at := text.text.find(idiom, max(0, mark.start() - reach))) >= 0
+        ]
+        if not spans:
+            return []
+        span = min(spans, key=lambda s: min(abs(s[0] - mark.end()), abs(s[1] - mark.start())))
+        sentences.append(_sentence_around(text, *span))
+    return sentences
+
+
+def _in_order(text: str, patterns: list[str]) -> list[re.Match[str]]:
+    found: list[re.Match[str]] = []
+    for pattern in patterns:
+        match = re.compile(pattern).search(text, found[-1].end() if found else 0)
+        if not match:
+            break
+        found.append(match)
+    return found
+
+
+def _occurrence(text: Marked, word: str) -> tuple[int, int] | None:
+    spans = [match.span() for match in re.finditer(re.escape(word), text.text)] if word else []
+    return max(spans, key=lambda span: bool(text.marks[span[0]]), default=None)
+
+
+def _sentence_around(text: Marked, start: int, end: int) -> Marked:
+    """The sentence that holds a word, with only that word marked."""
+    around = [m for m in _SENTENCE.finditer(text.text) if m.start() < end and start < m.end()]
+    before = text.text[around[0].start() : start] if around else ""
+    after = text.text[end : around[-1].end()] if around else ""
+    sentence = Marked.of(before) + Marked.of(text.text[start:end], DOTTED) + Marked.of(after)
+    return sentence.sub(re.compile(r"[①-⑩]|[【\[][甲乙丙丁][】\]]"), "")

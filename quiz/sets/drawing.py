@@ -1,0 +1,47 @@
+"""Drawing a set from the bank."""
+
+from collections.abc import Sequence
+
+from quiz.accounts.models import User
+from quiz.idioms.queries import usual_spellings
+from quiz.problems.models import Kind, Problem
+from quiz.system.consultations import check_not_withheld
+from quiz.system.refusals import Withheld
+
+from .changes import copy_of
+
+
+def draw(
+    user: User, count: int, kind: str, level: int | None, idioms: Sequence[str]
+) -> tuple[list[Problem], list[str]]:
+    """Unsaved copies of bank problems, no two on one idiom, and the listed idioms that the bank lacks."""
+    pool = Problem.objects.bank()
+    if kind:
+        pool = pool.filter(kind=Kind.CLOZE if kind == Kind.WRITTEN else kind)
+    usual = usual_spellings(idioms)
+    if idioms:
+        pool = pool.filter(idiom__in=[usual.get(idiom, idiom) for idiom in idioms])
+    elif level:
+        pool = pool.filter(level=level)
+    by_idiom: dict[str, Problem] = {}
+    for problem in pool.order_by("?"):
+        if len(by_idiom) == (len(idioms) or count):
+            break
+        if problem.idiom not in by_idiom and not _is_in_an_open_exam(user, problem):
+            by_idiom[problem.idiom] = _written_in(problem) if kind == Kind.WRITTEN else copy_of(problem)
+    return list(by_idiom.values()), [idiom for idiom in idioms if usual.get(idiom, idiom) not in by_idiom]
+
+
+def _is_in_an_open_exam(user: User, problem: Problem) -> bool:
+    try:
+        check_not_withheld(user, [problem.shape])
+    except Withheld:
+        return True
+    return False
+
+
+def _written_in(cloze: Problem) -> Problem:
+    copy = copy_of(cloze)
+    shape, copy.key = cloze.without_options()
+    copy.content = shape.to_json()
+    return copy

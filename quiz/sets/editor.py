@@ -1,0 +1,62 @@
+"""The form in which a teacher writes or corrects one problem."""
+
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from quiz.idioms.queries import all_idiom_texts
+from quiz.papers.importing import Draft
+from quiz.papers.importing.limits import MAX_EXPLANATION_LENGTH, MAX_QUESTION_LENGTH
+from quiz.papers.typed import as_typed, read_typed
+
+
+def _text_area(rows: int) -> forms.Textarea:
+    return forms.Textarea({"rows": rows, "lang": "zh"})
+
+
+class ProblemForm(forms.Form):
+    kind = forms.ChoiceField(
+        label=_("Pupils are asked to"),
+        choices=[
+            ("cloze", _("Fill the blanks")),
+            ("correct", _("Pick the correct use")),
+            ("wrong", _("Pick the wrong use")),
+        ],
+    )
+    text = forms.CharField(
+        label=_("Text"),
+        max_length=MAX_QUESTION_LENGTH,
+        widget=_text_area(6),
+        help_text=_(
+            "Type ____ for each blank. For sentences to judge, write one a line with its idiom in 【】."
+        ),
+    )
+    options = forms.CharField(
+        label=_("Options"),
+        required=False,
+        max_length=4000,
+        widget=_text_area(4),
+        help_text=_(
+            "One a line: idioms with spaces between them, or sentence numbers such as 124. "
+            "Leave this empty if pupils write the idiom in or pick one sentence."
+        ),
+    )
+    key = forms.CharField(
+        label=_("Key"),
+        required=False,
+        max_length=1000,
+        help_text=_("A letter, or the idioms to write in, such as ①持之以恒/锲而不舍 ②一蹴而就"),
+    )
+    explanation = forms.CharField(
+        label=_("Explanation"), required=False, max_length=MAX_EXPLANATION_LENGTH, widget=_text_area(3)
+    )
+
+    def __init__(self, data: Any = None, draft: Draft | None = None, name: str = "new") -> None:
+        self.original = draft
+        initial = as_typed(draft) if draft else {}
+        super().__init__(data, initial=initial, auto_id=f"{name}-%s", label_suffix="")
+
+    def clean(self) -> None:
+        if not self.errors:
+            self.draft = read_typed(self.cleaned_data, all_idiom_texts(), self.original)

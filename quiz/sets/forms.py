@@ -1,0 +1,135 @@
+import re
+from pathlib import PurePath
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from quiz.accounts.models import User
+from quiz.idioms.models import Level
+from quiz.idioms.queries import all_idiom_texts
+from quiz.papers.importing import ImportRefused, Reading, read_file, read_text
+from quiz.papers.importing.limits import MAX_FILE_BYTES, check_file_size
+from quiz.papers.importing.normalise import HAN, clean_text
+from quiz.problems.models import Kind, ProblemSet
+
+from .changes import MAX_TITLE_LENGTH
+
+MAX_DRAWN = 200
+
+
+class TitleField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(label=_("Title"), max_length=MAX_TITLE_LENGTH, **options)
+
+    def to_python(self, value: Any) -> str:
+        return one_line(super().to_python(value) or "")
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+class UploadForm(forms.Form):
+    file = forms.FileField(
+        label=_("Choose a file"),
+        required=False,
+        help_text=_("Word, Excel, CSV, text or JSON lines, up to 10 MB. A whole exam paper is fine."),
+        widget=forms.FileInput({"data-largest": MAX_FILE_BYTES}),
+    )
+    text = forms.CharField(
+        label=_("Or paste the questions"),
+        required=False,
+        strip=False,
+        widget=forms.Textarea({"rows": 9, "lang": "zh"}),
+        help_text=_("For a PDF, copy its text and paste it here."),
+    )
+
+    def __init__(self, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files, label_suffix="")
+        self.fields["text"].validators.clear()  # the reader drops the null characters that PDFs leave
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        file, text = self.cleaned_data["file"], self.cleaned_data["text"]
+        if bool(file) == bool(text.strip()):
+            raise forms.ValidationError(gettext("Choose a file or paste text: one of the two."))
+        try:
+            if file:
+                check_file_size(file.size)
+            idioms = all_idiom_texts()
+            self.reading: Reading = read_file(file.read(), idioms) if file else read_text(text, idioms)
+        except ImportRefused as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        name = PurePath(file.name).stem if file else gettext("Pasted questions")
+        self.title = one_line(self.reading.title or name)
+
+
+class SaveForm(forms.Form):
+    title = TitleField()
+    into = forms.ModelChoiceField(
+        ProblemSet.objects.none(), label=_("Save into"), required=False, empty_label=_("A new set")
+    )
+
+    def __init__(self, owner: User, data: Any = None, title: str = "") -> None:
+        super().__init__(data, initial={"title": title}, label_suffix="")
+        sets = owner.problem_sets.order_by("-pk")
+        if sets.exists():
+            self.fields["into"].queryset = sets  # type: ignore[attr-defined]
+        else:
+            del self.fields["into"]
+
+
+class SetForm(forms.ModelForm):
+    title = TitleField()
+    is_shared = forms.BooleanField(
+        label=_("Share this set"),
+        required=False,
+        help_text=_("Everyone who may teach on this site can then see it with its keys, and copy it."),
+    )
+
+    class Meta:
+        model = ProblemSet
+        fields = ["title", "is_shared"]
+
+    def __init__(self, data: Any = None, instance: ProblemSet | None = None) -> None:
+        super().__init__(data, instance=instance, label_suffix="")
+
+
+class DrawForm(forms.Form):
+    title = TitleField()
+    kind = forms.ChoiceField(
+        label=_("Kind of question"), required=False, choices=[("", _("Any")), *Kind.choices]
+    )
+    level = forms.TypedChoiceField(
+        label=_("Level"),
+        required=False,
+        coerce=int,
+        empty_value=None,
+        choices=[("", _("Any")), *Level.choices],
+    )
+    count = forms.IntegerField(label=_("Number of problems"), min_value=1, max_value=MAX_DRAWN, initial=10)
+    idioms = forms.CharField(
+        label=_("Or list the idioms to test"),
+        required=False,
+        max_length=20 * MAX_DRAWN,
+        widget=forms.Textarea({"rows": 3, "lang": "zh"}),
+        help_text=_("Each gets one problem, whatever the level and number above."),
+    )
+
+    def __init__(self, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+
+    def clean_idioms(self) -> list[str]:
+        text = clean_text(self.cleaned_data["idioms"]).replace(",", "，")
+        known = all_idiom_texts() if "，" in text else set()
+        runs = re.findall(f"[{HAN}]+(?:，[{HAN}]+)*", text)
+        idioms = list(
+            dict.fromkeys(idiom for run in runs for idiom in ([run] if run in known else run.split("，")))
+        )
+        if (text and not idioms) or len(idioms) > MAX_DRAWN:
+            message = gettext("List 1 to %(most)d idioms in Chinese characters.")
+            raise forms.ValidationError(message % {"most": MAX_DRAWN})
+        return idioms

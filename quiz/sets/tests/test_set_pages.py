@@ -1,0 +1,154 @@
+from io import BytesIO
+
+import openpyxl
+import pytest
+from django.urls import reverse
+
+from quiz.papers.exporting.examples import EXAMPLES
+from quiz.papers.importing import read_file
+from quiz.papers.tests.papers import (
+    CLOZE,
+    COHERENCE,
+    DOUBLE,
+    IDIOMS,
+    OPTION_LINE,
+    SENTENCE_LINES,
+    SENTENCES,
+    TEXT,
+)
+from quiz.problems.keys import is_correct
+from quiz.problems.models import Kind, Prediction, Problem, ProblemSet, Question
+from quiz.sets.queries import problems_in
+
+
+def url(name, *arguments):
+    return reverse(f"problems:{name}", args=arguments)
+
+
+def download(teacher, address):
+    return b"".join(teacher.get(address).streaming_content)
+
+
+def draw(teacher, **data):
+    response = teacher.post(url("draw"), {"title": "随堂", "count": 5} | data, follow=True)
+    return response.text, list(Problem.objects.filter(problem_set__owner=teacher.user))
+
+
+@pytest.mark.parametrize(
+    ("fields", "content", "key"),
+    [
+        ({"text": TEXT.replace("____", "＿＿"), "options": OPTION_LINE, "key": "ａ"}, CLOZE, 0),
+        ({"text": DOUBLE["text"], "options": "\r\n".join(map(" ".join, DOUBLE["options"]))}, DOUBLE, None),
+        ({"text": TEXT, "key": "画蛇添足/多此一举"}, {"text": TEXT}, [["画蛇添足", "多此一举"]]),
+        ({"kind": "correct", "text": SENTENCE_LINES, "key": "A"}, COHERENCE, 0),
+        (
+            {
+                "kind": "wrong",
+                "text": "\n".join(s["text"] for s in SENTENCES),
+                "options": "125\n②③④",
+                "key": "B",
+            },
+            {"sentences": SENTENCES, "ask": "wrong", "options": [[0, 1, 4], [1, 2, 3]]},
+            1,
+        ),
+    ],
+)
+def test_every_form_of_problem_can_be_written_by_hand(teacher, fields, content, key):
+    editor = teacher.post(url("new"), {"title": "自编"}).url
+    teacher.post(editor, {"kind": "cloze"} | fields)
+    problem = Problem.objects.get(problem_set__title="自编")
+    assert (problem.content, problem.key) == (content, key)
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"text": TEXT, "options": OPTION_LINE, "key": "E"}, "does not name one answer"),
+        ({"text": TEXT, "options": "画蛇添足"}, "Write 2 to 10 options"),
+        ({"text": "长" * 2000 + "____"}, "longer than 2000"),
+        ({"kind": "wrong", "text": "他不厌其烦，津津有味。\n门可罗雀。"}, "Sentence 1: put"),
+        ({"kind": "wrong", "text": SENTENCE_LINES, "options": "12\n15"}, "numbers from 1 to 4"),
+    ],
+)
+def test_the_editor_names_what_is_wrong(teacher, problem_set, fields, message):
+    assert message in teacher.post(url("write", problem_set.pk), {"kind": "cloze"} | fields).text
+    assert problem_set.problems.count() == len(EXAMPLES)
+
+
+def test_an_edit_changes_only_what_was_edited(teacher, problem_set):
+    for problem, example in zip(problems_in(problem_set), EXAMPLES, strict=True):
+        fields = teacher.get(url("edit_problem", problem.pk)).context["form"].initial
+        teacher.post(url("edit_problem", problem.pk), fields | {"text": fields["text"][:-1] + "！"})
+        problem.refresh_from_db()
+        assert str(problem.content).count("！") == 1
+        assert (str(problem.shape).replace("！", "。"), problem.key) == (str(example.problem), example.answer)
+
+
+def test_problems_can_be_moved_and_removed(teacher, problem_set):
+    first, second, third, *rest = problems_in(problem_set)
+    teacher.post(url("problem", second.pk), {"up": ""})
+    teacher.post(url("problem", third.pk), {"remove": ""})
+    assert problems_in(problem_set) == [second, first, *rest]
+
+
+def test_a_set_is_drawn_by_level_as_copies(bank, teacher):
+    before = Problem.objects.bank().count()
+    _, problems = draw(teacher, level=2, kind=Kind.CLOZE)
+    assert {(p.level, p.kind) for p in problems} == {(2, Kind.CLOZE)}
+    assert len({p.idiom for p in problems}) == 5 and Problem.objects.bank().count() == before
+
+
+def test_a_set_drawn_by_idioms_names_those_that_the_bank_lacks(bank, teacher):
+    wanted = list({p.idiom for p in Problem.objects.bank().filter(kind=Kind.CLOZE) if len(p.idiom) == 4})[:2]
+    text, problems = draw(teacher, kind=Kind.WRITTEN, idioms=f"1. {wanted[0]}，{wanted[1]}\n不是成语")
+    assert {(p.idiom, p.kind) for p in problems} == {(idiom, Kind.WRITTEN) for idiom in wanted}
+    assert "no such problem for: 不是成语" in text
+
+
+def test_an_empty_draw_makes_no_set(teacher):
+    assert "The bank has no such problems" in draw(teacher)[0] and not ProblemSet.objects.exists()
+
+
+def test_a_set_shows_the_systems_score_on_the_problems_with_a_key(teacher, problem_set):
+    Problem.objects.filter(pk=problems_in(problem_set)[0].pk).update(key=None)
+    while Prediction.objects.count() < len(EXAMPLES):
+        teacher.post(url("system_score", problem_set.pk))
+    right = sum(
+        is_correct(e.answer, Prediction.objects.get(question=Question.of(e.problem)).choice)
+        for e in EXAMPLES[1:]
+    )
+    assert f"{right}<small> / 4</small>" in teacher.get(url("set", problem_set.pk)).text
+
+
+def test_a_copy_of_a_shared_set_is_ones_own_and_private(teacher, problem_set, client_for):
+    teacher.post(url("settings", problem_set.pk), {"title": "共享", "is_shared": "on"})
+    other = client_for("other")
+    other.post(url("copy", problem_set.pk))
+    teacher.post(url("delete", problem_set.pk))
+    copy = ProblemSet.objects.get()
+    assert (copy.owner, copy.is_shared) == (other.user, False)
+    assert [problem.shape for problem in problems_in(copy)] == [example.problem for example in EXAMPLES]
+
+
+def test_the_printed_paper_holds_the_key_only_when_asked(teacher, problem_set):
+    plain, keyed = (teacher.get(url("print", problem_set.pk) + query).text for query in ("", "?key"))
+    for secret in ("参考答案", "争分夺秒", "比喻做了多余的事"):
+        assert secret in keyed and secret not in plain
+
+
+@pytest.mark.parametrize("extension", ["docx", "xlsx", "jsonl"])
+def test_a_download_imports_back_with_or_without_the_key(teacher, problem_set, extension):
+    address = url("export", problem_set.pk, extension)
+    keyed, plain = (read_file(download(teacher, address + query), IDIOMS).drafts for query in ("", "?no-key"))
+    assert [(d.content, d.answer, d.explanation) for d in keyed] == [
+        (p.content, p.key, p.explanation) for p in problems_in(problem_set)
+    ]
+    assert [(d.content, d.answer, d.explanation) for d in plain] == [(d.content, None, "") for d in keyed]
+
+
+def test_a_title_stays_text_in_the_sheet_and_in_the_file_name(teacher, problem_set):
+    teacher.post(url("settings", problem_set.pk), {"title": '=1+1"/\r\n\x07x'})
+    address = url("export", problem_set.pk, "xlsx")
+    cell = openpyxl.load_workbook(BytesIO(download(teacher, address))).active["A1"]
+    assert (cell.value, cell.data_type) == ('=1+1"/ x', "s")
+    assert teacher.get(address)["Content-Disposition"] == 'attachment; filename="=1+1__ x.xlsx"'

@@ -1,0 +1,153 @@
+"""Listing, making and showing sets."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from quiz.accounts.access import UserRequest, teacher_required
+from quiz.problems.models import Preview, ProblemSet
+from quiz.sets.cards import Card, draft_of
+from quiz.sets.changes import TooMany, copy_of, create_set
+from quiz.sets.drawing import draw as draw_problems
+from quiz.sets.forms import DrawForm, SetForm
+from quiz.sets.queries import problems_in, visible_sets, with_sizes
+from quiz.sets.system_answers import score
+from quiz.system.consultations import check_not_withheld
+
+from .pages import PAGE_SIZE, page_of, shown_cards, with_answers
+
+
+@teacher_required
+def sets(request: UserRequest) -> HttpResponse:
+    shared = "shared" in request.GET
+    visible = visible_sets(request.user)
+    listed = visible.exclude(owner=request.user) if shared else visible.filter(owner=request.user)
+    context = {
+        "shared": shared,
+        "page": Paginator(with_sizes(listed), PAGE_SIZE).get_page(request.GET.get("page")),
+        "previews": Preview.objects.filter(owner=request.user, saved_as=None).order_by("-pk"),
+    }
+    return render(request, "sets/sets.html", context)
+
+
+@teacher_required
+def new(request: UserRequest) -> HttpResponse:
+    form = SetForm(request.POST if request.method == "POST" else None)
+    del form.fields["is_shared"]
+    if form.is_valid():
+        try:
+            return redirect("problems:write", create_set(request.user, form.cleaned_data["title"]).pk)
+        except TooMany as error:
+            form.add_error(None, str(error))
+    return render(request, "sets/new.html", {"form": form})
+
+
+@teacher_required
+def draw(request: UserRequest) -> HttpResponse:
+    form = DrawForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        wish = form.cleaned_data
+        problems, lacking = draw_problems(
+            request.user, wish["count"], wish["kind"], wish["level"], wish["idioms"]
+        )
+        try:
+            if problems:
+                problem_set = create_set(request.user, wish["title"], problems)
+                _report_shortfall(request, lacking, 0 if wish["idioms"] else wish["count"], len(problems))
+                return redirect("problems:set", problem_set.pk)
+            form.add_error(None, _("The bank has no such problems. Try another kind, level or list."))
+        except TooMany as error:
+            form.add_error(None, str(error))
+    return render(request, "sets/draw.html", {"form": form})
+
+
+def _report_shortfall(request: UserRequest, lacking: list[str], wanted: int, drawn: int) -> None:
+    if lacking:
+        message = _("The bank has no such problem for: %(idioms)s. You can write your own.")
+        messages.warning(request, message % {"idioms": "、".join(lacking)})
+    elif drawn < wanted:
+        messages.warning(request, _("The bank has only %(count)d such problems.") % {"count": drawn})
+
+
+@teacher_required
+def detail(request: UserRequest, pk: int) -> HttpResponse:
+    problem_set, cards = open_set(request, pk)
+    page = page_of(request, cards)
+    context = set_state(request, problem_set, cards) | {"page": page, "shown": [card.pk for card in page]}
+    return render(request, "sets/set.html", context)
+
+
+@teacher_required
+@require_POST
+def system_score(request: UserRequest, pk: int) -> HttpResponse:
+    problem_set, cards = open_set(request, pk)
+    context, shown = set_state(request, problem_set, cards, work=True), shown_cards(request)
+    if not request.htmx:
+        return redirect("problems:set", pk)
+    context |= {"shown": shown, "updated": [card for card in cards if card.pk in shown]}
+    return render(request, "sets/step.html", context)
+
+
+@teacher_required
+def settings(request: UserRequest, pk: int) -> HttpResponse:
+    problem_set = get_object_or_404(ProblemSet, pk=pk, owner=request.user)
+    form = SetForm(request.POST if request.method == "POST" else None, instance=problem_set)
+    if form.is_valid():
+        form.save()
+        return redirect("problems:set", pk)
+    return render(request, "sets/settings.html", {"form": form, "problem_set": problem_set})
+
+
+@teacher_required
+@require_POST
+def delete(request: UserRequest, pk: int) -> HttpResponse:
+    get_object_or_404(ProblemSet, pk=pk, owner=request.user).delete()
+    messages.success(request, _("The set is deleted."))
+    return redirect("problems:sets")
+
+
+@teacher_required
+@require_POST
+def copy(request: UserRequest, pk: int) -> HttpResponse:
+    original, _cards = open_set(request, pk)
+    title = _("%(title)s (copy)") % {"title": original.title}
+    try:
+        pk = create_set(request.user, title, [copy_of(problem) for problem in problems_in(original)]).pk
+    except TooMany as error:
+        messages.error(request, str(error))
+    return redirect("problems:set", pk)
+
+
+def open_set(request: UserRequest, pk: int) -> tuple[ProblemSet, list[Card]]:
+    """A set that the user may see, with its cards. A shared set must not give an exam away."""
+    problem_set = get_object_or_404(visible_sets(request.user), pk=pk)
+    cards = [
+        Card(problem.pk, draft_of(problem, number), reverse("problems:problem", args=[problem.pk]))
+        for number, problem in enumerate(problems_in(problem_set), 1)
+    ]
+    if problem_set.owner_id != request.user.pk:
+        check_not_withheld(request.user, [card.shape for card in cards])
+    return problem_set, cards
+
+
+def set_state(
+    request: UserRequest, problem_set: ProblemSet, cards: list[Card], work: bool = False
+) -> dict[str, Any]:
+    answers = with_answers(request, cards, work)
+    right, marked = score(answers, {card.pk: card.draft.answer for card in cards})
+    return {
+        "problem_set": problem_set,
+        "can_edit": problem_set.owner_id == request.user.pk,
+        "answers": answers,
+        "answers_url": reverse("problems:system_score", args=[problem_set.pk]),
+        "size": len(cards),
+        "keyless": sum(card.draft.answer is None for card in cards),
+        "right": right,
+        "marked": marked,
+    }

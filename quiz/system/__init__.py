@@ -1,0 +1,1 @@
+"""The running model: one client, one host, and the stored predictions."""

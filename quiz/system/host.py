@@ -1,0 +1,92 @@
+"""The one object that holds the model. It knows nothing of requests or the database."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from quiz.system import heap
+from recommender.interface import ModelUnavailable, Prediction, Recommender
+from recommender.loading import load
+from recommender.problems import Problem
+
+logger = logging.getLogger(__name__)
+
+# It ships with the project, so it answers at once and offline.
+FIRST_MODEL = "bilstm"
+
+
+@dataclass(frozen=True)
+class State:
+    name: str = ""
+    version: str = ""
+    # The name of a better model that is on its way.
+    loading: str = ""
+    error: str = ""
+
+
+class Host:
+    def __init__(self, cache_dir: Path, announce: Callable[[State], None] = lambda state: None) -> None:
+        self._cache_dir, self._announce = cache_dir, announce
+        self._model: Recommender | None = None
+        self._loading, self._working = threading.RLock(), threading.Lock()
+        self._set(State())
+
+    def state(self) -> State:
+        return self._state
+
+    def start(self, name: str) -> None:
+        """Load the small model, so that the site answers soon, and then the one that is wanted."""
+        for step in dict.fromkeys([FIRST_MODEL, name]):
+            try:
+                self.switch_to(step)
+                logger.info("The system now answers with %s.", self._state.version)
+            except ModelUnavailable as error:
+                logger.error("The %s model is not available: %s", step, error)
+        heap.trim()
+
+    def switch_to(self, name: str) -> None:
+        """Load a model; the present one goes on answering until it is ready."""
+        with self._loading:
+            self._set(replace(self._state, loading=name))
+            try:
+                self._model = load(name, cache_dir=self._cache_dir)
+            except Exception as error:  # Such as a full disk or too little memory, besides damaged files.
+                self._set(replace(self._state, loading="", error=str(error) or repr(error)))
+                raise ModelUnavailable(self._state.error) from error
+            self._set(State(self._model.name, self._model.version))
+
+    def version(self) -> str:
+        return self._loaded().version
+
+    def predict(
+        self, problems: Sequence[Problem], definitions: Mapping[str, str] | None = None
+    ) -> tuple[str, list[Prediction]]:
+        """With the version that made them, since the model may be replaced at any moment."""
+        with self._turn() as model:
+            return model.version, model.predict(problems, definitions)
+
+    def judge(self, sentences: Sequence[tuple[str, int, int]]) -> list[float]:
+        with self._turn() as model:
+            return model.judge(sentences)
+
+    @contextmanager
+    def _turn(self) -> Iterator[Recommender]:
+        model = self._loaded()
+        with self._working:
+            yield model
+        heap.trim()
+
+    def _loaded(self) -> Recommender:
+        if self._model is None:
+            with self._loading:
+                if self._model is None:
+                    self.switch_to(FIRST_MODEL)
+        assert self._model is not None
+        return self._model
+
+    def _set(self, state: State) -> None:
+        self._state = state
+        self._announce(state)

@@ -1,0 +1,38 @@
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, CommandParser
+
+from quiz.idioms.content_files import ContentError
+from quiz.idioms.models import Idiom
+from quiz.problems.loading import content_is_current, load_content
+from quiz.problems.models import Problem
+from quiz.system.host import FIRST_MODEL
+from quiz.system.shipped import store_shipped
+from recommender.interface import ModelUnavailable
+
+
+class Command(BaseCommand):
+    help = "Load the dictionary, the bank and the models' answers to it. Edits made in the admin are kept."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--force", action="store_true", help="load even if nothing has changed")
+
+    def handle(self, *args: Any, force: bool, **options: Any) -> None:
+        if force or not content_is_current():
+            self._load()
+        if settings.PRECOMPUTE_PREDICTIONS:
+            for name in {FIRST_MODEL, settings.RECOMMENDER_MODEL}:
+                # A damaged model is reported by the server, which can still answer with the other.
+                with suppress(ModelUnavailable):
+                    store_shipped(name)
+
+    def _load(self) -> None:
+        self.stderr.write("Loading the dictionary and the problems…", style_func=str)
+        try:
+            load_content()
+        except ContentError as error:
+            raise CommandError(error) from error
+        counts = f"{Idiom.objects.count():,} idioms and {Problem.objects.bank().count():,} problems."
+        self.stderr.write(counts, style_func=str)
