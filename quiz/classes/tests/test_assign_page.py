@@ -4,8 +4,8 @@ import pytest
 
 from quiz.classes import assigning
 from quiz.classes.models import Assignment
-from quiz.consultations import consultation
 from quiz.problems.models import Prediction, ProblemSet
+from quiz.system.consultations import consultation
 
 from .papers import CLOZE, EXPLANATION, RIGHT, sit, url
 

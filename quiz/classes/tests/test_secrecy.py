@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from quiz.classes.models import Assignment
 from quiz.classes.overlap import Fingerprint, Passage
-from quiz.consultations import consultation
 from quiz.idioms.script import to_traditional
 from quiz.problems.models import Problem, ProblemSet
+from quiz.system.consultations import consultation
 from quiz.system.refusals import Withheld
 
 from .papers import CLOZE, RIGHT, SENTENCES, sit, url

@@ -2,7 +2,6 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from quiz.consultations import consultation
 from quiz.papers.tests.papers import (
     CLOZE,
     COHERENCE,
@@ -20,6 +19,7 @@ from quiz.papers.tests.papers import (
 from quiz.problems.models import Prediction, Preview, Problem, ProblemSet
 from quiz.sets.previews import draft_in
 from quiz.sets.queries import problems_in
+from quiz.system.consultations import consultation
 
 HTMX = {"HX-Request": "true"}
 ONE = f"1．{TEXT}\n{OPTION_LINE}"

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from quiz.consultations import consultation
 from quiz.idioms.models import Idiom
+from quiz.system.consultations import consultation
 from quiz.writing.text import find_idioms, with_standard_blanks
 
 pytestmark = pytest.mark.django_db
