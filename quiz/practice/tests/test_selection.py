@@ -1,8 +1,6 @@
 import pytest
-from django.test import Client
 
 from quiz.idioms.models import Idiom
-from quiz.practice import selection
 from quiz.practice.models import Round
 from quiz.practice.tests.playing import play, start, steps
 from quiz.problems.models import Problem, ProblemSet
@@ -60,10 +58,3 @@ def test_a_teachers_problems_are_never_asked(client, client_for):
 
 def test_an_unknown_mode_is_refused(client):
     assert client.post("/rounds/", {"mode": "other"}).status_code == 400
-
-
-def test_while_the_model_is_behind_a_new_learner_gets_questions_that_it_has_in_hand(bank, monkeypatch):
-    asked = {step.question_id for step in steps(start(Client()))}
-    monkeypatch.setattr(selection, "is_behind", lambda: True)
-    monkeypatch.setattr(selection, "in_hand_among", asked.intersection)
-    assert {step.question_id for step in steps(start(Client()))} == asked

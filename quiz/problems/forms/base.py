@@ -1,7 +1,7 @@
 """What every form of question does. The defaults are those of a question with options."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
@@ -167,7 +167,12 @@ class Form(ABC, Generic[S]):
 
     def outcomes(self, key: Key, choice: Choice) -> dict[str, bool]:
         """Whether each tested idiom was handled rightly. The notebook and the teacher's lists count these."""
-        return dict.fromkeys(self.tested_idioms(key), key == choice)
+        uses = list(self.uses(key, choice))
+        return {idiom: (idiom, False) not in uses for idiom, _is_right in uses}
+
+    def uses(self, key: Key, choice: Choice) -> Iterable[tuple[str, bool]]:
+        """Each place where an idiom is tested, and whether the choice is right there."""
+        return ((idiom, key == choice) for idiom in self.tested_idioms(key))
 
     def traps(self, key: Key, choice: Choice, reasons: Sequence[Reason]) -> list[str]:
         """The kinds of trap that a choice fell into, in words."""

@@ -1,6 +1,6 @@
 """A text with blanks, and options that fill all of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -34,9 +34,9 @@ class ClozeForm(BlanksForm):
     def stem(self) -> str:
         return f"{'依次' if self.numbers_blanks else ''}填入横线处的词语，最恰当的一项是（　　）"
 
-    def outcomes(self, key: Key, choice: Choice) -> dict[str, bool]:
+    def uses(self, key: Key, choice: Choice) -> Iterable[tuple[str, bool]]:
         pairs = zip(self.chosen_idioms(key), self.chosen_idioms(choice), strict=True)
-        return {keyed: keyed == mine for keyed, mine in pairs}
+        return ((keyed, keyed == mine) for keyed, mine in pairs)
 
     def traps(self, key: Key, choice: Choice, reasons: Sequence[Reason]) -> list[str]:
         pairs = zip(reasons, self.chosen_idioms(choice), strict=False)

@@ -1,6 +1,6 @@
 """Sentences that each use an idiom. One of them, or a group, is right or wrong."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, cast
 
@@ -89,9 +89,9 @@ class CoherenceForm(Form[Coherence]):
     def tested_idioms(self, key: Key) -> list[str]:
         return self.shape.idioms
 
-    def outcomes(self, key: Key, choice: Choice) -> dict[str, bool]:
+    def uses(self, key: Key, choice: Choice) -> Iterable[tuple[str, bool]]:
         misjudged = self._misjudged(key, choice)
-        return {sentence.idiom: index not in misjudged for index, sentence in enumerate(self.shape.sentences)}
+        return ((s.idiom, index not in misjudged) for index, s in enumerate(self.shape.sentences))
 
     def traps(self, key: Key, choice: Choice, reasons: Sequence[Reason]) -> list[str]:
         kinds = [reasons[index].get("misuse") for index in self._misjudged(key, choice) if reasons]

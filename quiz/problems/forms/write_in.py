@@ -1,6 +1,6 @@
 """A text with blanks and no options. The key lists the accepted idioms of each blank."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import zip_longest
 from typing import Any, cast
 
@@ -72,9 +72,8 @@ class WriteInForm(BlanksForm):
         blanks = zip_longest(_accepted(key), self.chosen_idioms(choice), fillvalue="")
         return [bool(typed) and is_accepted(list(accepted), typed) for accepted, typed in blanks]
 
-    def outcomes(self, key: Key, choice: Choice) -> dict[str, bool]:
-        blanks = list(zip(self.tested_idioms(key), self.marks(key, choice), strict=True))
-        return {idiom: (idiom, False) not in blanks for idiom, _mark in blanks}
+    def uses(self, key: Key, choice: Choice) -> Iterable[tuple[str, bool]]:
+        return zip(self.tested_idioms(key), self.marks(key, choice), strict=True)
 
     def words_to_look_up(self, key: Key, choice: Choice, details: Mapping[str, Any]) -> list[str]:
         suggested = [s["idiom"] for blank in details["top"] for s in blank[:SUGGESTIONS_SHOWN]]
