@@ -13,6 +13,8 @@ from recommender.problems import BLANK, MAX_TEXT_LENGTH, ProblemError
 from .limits import MAX_EXPLANATION_LENGTH
 from .marked import PICTURE
 
+MAX_SOURCE_LENGTH = 6000
+
 Idioms = Set[str]
 # The index of the right choice or, where idioms are written in, the accepted ones for each blank.
 Answer = int | list[list[str]] | None
@@ -38,6 +40,9 @@ class Draft:
     explanation: str = ""
     # Doubts about how the source was read. An edit settles them.
     reading_doubts: list[Doubt] = field(default_factory=list)
+    # The question as it stood in the file, and where its key came from, in words for the teacher.
+    source: str = ""
+    key_source: str = ""
 
     @property
     def form(self) -> Form:
@@ -71,7 +76,12 @@ class Draft:
         if self.explanation:
             data["explanation"] = self.explanation
         doubts = [{"cause": d.cause, "message": d.message, "blocking": d.blocking} for d in self.doubts]
-        return data | {"where": self.where, "doubts": doubts}
+        return data | {
+            "where": self.where,
+            "source": self.source,
+            "key_source": self.key_source,
+            "doubts": doubts,
+        }
 
 
 @dataclass(frozen=True)
@@ -79,6 +89,11 @@ class Skipped:
     where: str
     why: str
     excerpt: str = ""
+    # Its whole text and what the file says of its answer, for a teacher who takes it in.
+    source: str = ""
+    key: str = ""
+    key_source: str = ""
+    explanation: str = ""
 
 
 @dataclass
@@ -107,6 +122,11 @@ class NotAProblem(Exception):
 def excerpt(text: str) -> str:
     start = " ".join(text[:200].replace(PICTURE, "").split())
     return start if len(start) <= 40 else start[:40] + "…"
+
+
+def bounded(source: str) -> str:
+    source = source.replace(PICTURE, "").strip()
+    return source if len(source) <= MAX_SOURCE_LENGTH else source[: MAX_SOURCE_LENGTH - 1] + "…"
 
 
 def _cloze_faults(content: dict[str, Any]) -> list[Doubt]:

@@ -10,7 +10,7 @@ from . import stems
 from .blanks import has_gap
 from .cloze import read_cloze
 from .coherence import read_coherence
-from .drafts import Draft, Idioms, NotAProblem, Skipped, excerpt
+from .drafts import Draft, Idioms, NotAProblem, Skipped, bounded, excerpt
 from .keys import set_key
 from .limits import MAX_QUESTION_LENGTH
 from .marked import Marked
@@ -26,7 +26,10 @@ def interpret(question: Question, idioms: Idioms) -> Draft | Skipped:
     try:
         return _draft(question, idioms)
     except NotAProblem as reason:
-        return Skipped(question.where, str(reason), excerpt(question.stem + question.body.text))
+        start, key = excerpt(question.stem + question.body.text), "".join(question.keys[:1])
+        return Skipped(
+            question.where, str(reason), start, bounded(question.source), key, "", question.explanation
+        )
 
 
 def _draft(question: Question, idioms: Idioms) -> Draft:
@@ -40,7 +43,8 @@ def _draft(question: Question, idioms: Idioms) -> Draft:
         raise NotAProblem(_("It takes several answers, a form that the site cannot set."))
     draft = read_coherence(question, idioms) if _judges_use(question) else read_cloze(question, idioms)
     draft.explanation = question.explanation
-    set_key(draft, *question.keys)
+    draft.source = bounded(question.source)
+    set_key(draft, *question.keys, from_explanation=not question.verbatim)
     return draft
 
 

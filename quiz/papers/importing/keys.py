@@ -28,8 +28,11 @@ _MARKING_NOTE = re.compile(
 _WORDS = re.compile(f"[{HAN}]+(?:，[{HAN}]+)?")
 
 
-def set_key(draft: Draft, *stated: object) -> None:
-    """Give the draft the key that its source states, as text or in our JSON form."""
+def set_key(draft: Draft, *stated: object, from_explanation: bool = False) -> None:
+    """Give the draft the key that its source states, as text or in our JSON form.
+
+    With `from_explanation`, a key that only the explanation names is offered with a doubt.
+    """
     written = [key for key in stated if key is not None and key != ""]
     read = [_read(key, draft.content) for key in written]
     answers = [answer for answer in read if answer is not None]
@@ -45,8 +48,10 @@ def set_key(draft: Draft, *stated: object) -> None:
         if concluded and isinstance(concluded[0], int) and concluded[0] != draft.answer:
             message = _("The explanation ends by choosing %(letter)s, which is not the key.")
             draft.reading_doubts.append(Doubt("key_conflict", message % {"letter": LETTERS[concluded[0]]}))
-    elif concluded and isinstance(concluded[0], int):
-        draft.answer = concluded[0]
+    elif from_explanation and concluded and isinstance(concluded[0], int):
+        draft.answer, draft.key_source = concluded[0], _("The explanation")
+        message = _("The key %(letter)s was taken from the explanation. Confirm it.")
+        draft.reading_doubts.append(Doubt("key_inferred", message % {"letter": LETTERS[concluded[0]]}))
     elif written:
         message = _("The key “%(key)s” does not name one answer to this question.")
         draft.reading_doubts.append(Doubt("key_unreadable", message % {"key": excerpt(str(written[0]))}))

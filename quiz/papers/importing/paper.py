@@ -95,6 +95,7 @@ def _assemble(blocks: list[Block], in_paragraphs: bool) -> list[Question | Skipp
         else:
             question = _question(block, paper.place(block))
             question.heading, question.passage = heading, passage
+            question.source = f"{passage.text}\n{content.text}"
             if answered:
                 paper.group, answered = [], False
             paper.items.append(question)

@@ -23,3 +23,6 @@ class Question:
     stem: str = ""
     # The source says what kind of problem this is, and its text needs no mending.
     verbatim: bool = False
+    # Its text as it stood, and where each of its keys stood.
+    source: str = ""
+    key_sources: list[str] = field(default_factory=list)

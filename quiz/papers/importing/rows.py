@@ -139,6 +139,7 @@ def _question(where: str, columns: list[str], row: Row) -> Question:
         idioms=[idiom for idiom in re.split(r"[\s、；;/]+", texts.get("idioms", "")) if idiom],
         stem=stem if verbatim or texts.get("kind") != FILL_IN else "",
         verbatim=verbatim,
+        source="\n".join([body.text, *map("{}．{}".format, LETTERS, (option.text for option in options))]),
     )
 
 

@@ -24,7 +24,8 @@ def run(*arguments):
 
 def test_a_dry_run_prints_problems_and_skipped_parts_and_saves_nothing(paper):
     found = json.loads(run(paper, "--dry-run", "--json"))
-    assert found["problems"][0] == CLOZE | {"answer": 0, "where": "Question 1", "doubts": []}
+    expected = CLOZE | {"answer": 0, "where": "Question 1", "doubts": []}
+    assert expected.items() <= found["problems"][0].items()
     assert [doubt["cause"] for doubt in found["problems"][1]["doubts"]] == ["blank_count", "key_missing"]
     assert [part["where"] for part in found["skipped"]] == ["Question 2"]
     assert not ProblemSet.objects.exists()
