@@ -32,9 +32,10 @@ def test_a_request_past_the_limits_is_refused_with_the_limit(client_for, setting
     assert response.status_code == 413 and "1 MB" in response.text
 
 
-def test_a_paper_that_comes_while_two_are_being_read_is_told_so_and_keeps_its_text(client_for):
+def test_a_paper_that_comes_while_three_are_being_read_is_told_so_and_keeps_its_text(client_for, monkeypatch):
     client = client_for("teacher")
-    with previews._readings, previews._readings:
+    monkeypatch.setattr(previews, "SECONDS_TO_WAIT", 0.01)
+    with previews._readings, previews._readings, previews._readings:
         response = client.post("/sets/import/", {"text": "我的试卷"})
     assert (
         response.status_code == 429 and "again in a moment" in response.text and "我的试卷" in response.text

@@ -9,9 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from quiz.accounts.models import User
 from quiz.idioms.models import Level
 from quiz.idioms.queries import all_idiom_texts
-from quiz.papers.importing import ImportRefused, Reading, read_file, read_text
+from quiz.papers.importing import ImportRefused, Reading
 from quiz.papers.importing.limits import MAX_FILE_BYTES, check_file_size
 from quiz.papers.importing.normalise import HAN, clean_text
+from quiz.papers.reader_process import read_apart
 from quiz.problems.models import Kind, ProblemSet
 
 from .changes import MAX_TITLE_LENGTH
@@ -35,7 +36,9 @@ class UploadForm(forms.Form):
     file = forms.FileField(
         label=_("Choose a file"),
         required=False,
-        help_text=_("Word, Excel, CSV, text or JSON lines, up to 10 MB. A whole exam paper is fine."),
+        help_text=_(
+            "Word, PDF, Excel, CSV, text, GIFT or JSON, up to 10 MB. A whole exam is fine; a scan is not."
+        ),
         widget=forms.FileInput({"data-largest": MAX_FILE_BYTES}),
     )
     text = forms.CharField(
@@ -43,7 +46,7 @@ class UploadForm(forms.Form):
         required=False,
         strip=False,
         widget=forms.Textarea({"rows": 9, "lang": "zh"}),
-        help_text=_("For a PDF, copy its text and paste it here."),
+        help_text=_("From a web page, a document or a spreadsheet, with the keys if you have them."),
     )
 
     def __init__(self, data: Any = None, files: Any = None) -> None:
@@ -59,8 +62,7 @@ class UploadForm(forms.Form):
         try:
             if file:
                 check_file_size(file.size)
-            idioms = all_idiom_texts()
-            self.reading: Reading = read_file(file.read(), idioms) if file else read_text(text, idioms)
+            self.reading: Reading = read_apart(file.read() if file else text, all_idiom_texts())
         except ImportRefused as refusal:
             raise forms.ValidationError(str(refusal)) from refusal
         name = PurePath(file.name).stem if file else gettext("Pasted questions")

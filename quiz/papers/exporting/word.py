@@ -12,7 +12,7 @@ from docx.oxml.ns import qn
 from docx.shared import Mm, Pt, RGBColor
 from docx.text.paragraph import Paragraph
 
-from quiz.papers.importing.word import OPTION_STYLE, TEXT_STYLE
+from quiz.papers.importing.word_template import OPTION_STYLE, TEXT_STYLE
 from quiz.problems.forms import Piece
 
 from .layout import KeyedProblem

@@ -1,4 +1,7 @@
-"""Tells the formats apart by their content, since a file's name is often wrong."""
+"""Tells the formats apart by their content, since a file's name is often wrong.
+
+The readers of Word, Excel and PDF are imported only when needed: each upload starts a process of its own.
+"""
 
 import csv
 import re
@@ -7,69 +10,67 @@ import zlib
 from io import BytesIO, StringIO
 from itertools import islice
 
-from charset_normalizer import from_bytes
 from django.utils.translation import gettext as _
-from docx.opc.exceptions import OpcError
-from openpyxl.utils.exceptions import InvalidFileException
 
 from . import limits
-from .drafts import Idioms, Reading
-from .excel import read_excel
-from .json_lines import read_json_lines
+from .drafts import Idioms, Reading, Skipped
+from .encodings import decoded
+from .gift import is_gift, read_gift
+from .html_text import WEB_ARCHIVE, WEB_PAGE, html_paragraphs, page_in
+from .json_lines import is_json, read_json_lines
 from .limits import ImportRefused
-from .marked import Marked
-from .normalise import clean, text_lines
+from .marked import Line, Marked
+from .normalise import clean, draw_blanks, text_lines
+from .old_office import modernised
+from .package import check_package
 from .paper import read_paper
 from .rows import Row, has_header, is_headerless_table, read_rows
-from .word import read_word
 
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 # What the zip and XML libraries raise on a damaged package. XML errors are SyntaxErrors.
 _DAMAGE = (
-    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError, OpcError),
-    *(InvalidFileException, LookupError, ValueError, TypeError, AttributeError),
+    *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, SyntaxError),
+    *(LookupError, ValueError, TypeError, AttributeError),
 )
 
 
 def read_file(data: bytes, idioms: Idioms) -> Reading:
-    """Read a .docx, .xlsx, CSV, text or JSON lines file. Raises ImportRefused if it is none of them."""
+    """Read a file in any of the formats of docs/importing.md. Raises ImportRefused if it is none of them."""
     limits.check_file_size(len(data))
+    data = modernised(data)
     if data.startswith(b"PK"):
         return _read_package(data, idioms)
     if b"%PDF-" in data[:1024]:
-        raise ImportRefused(_("This is a PDF. Open it, select all the text, copy it and paste it here."))
-    if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
-        raise ImportRefused(_("This file has a password. Save a copy without one and upload that."))
-    if data.startswith((_OLD_OFFICE, b"{\\rtf")):
-        raise ImportRefused(
-            _("This is an old Word, Excel or WPS format. Open it and save it as .docx or .xlsx.")
-        )
-    decoded = from_bytes(data, cp_isolation=["utf_8", "gb18030", "utf_16"], threshold=1.0).best()
-    if decoded is None or b"\0\0\0" in data.rstrip(b"\0"):
-        raise ImportRefused(
-            _("This is not Word, Excel or text in UTF-8, UTF-16 or GB18030. Copy its text and paste it here.")
-        )
-    return read_text(str(decoded), idioms)
+        return _read_pdf(data, idioms)
+    if WEB_ARCHIVE.match(data[:2000]):
+        return _read_web_page(page_in(data), idioms)
+    return read_text(decoded(data), idioms)
 
 
 def read_text(text: str, idioms: Idioms) -> Reading:
-    """Read a pasted paper, rows copied from a spreadsheet, CSV or JSON lines."""
+    """Read a pasted paper, rows copied from a spreadsheet, CSV, GIFT, JSON or HTML."""
     limits.check_text_size(max(text.count("\n"), text.count("\r")), len(text))
     text = text.lstrip("\ufeff")
     if not text.strip():
         raise ImportRefused(_("There is no text to read."))
-    if re.match(r"(?i)\s*(<!doctype|<html|<\?xml|mime-version:)", text):
-        raise ImportRefused(_("This is a web page or XML. Open it in Word and save it as .docx."))
-    if re.search(r'(?m)^[ \t]*\[?[ \t]*\{\s{0,40}"', text[:5000]):
-        return _counted(read_json_lines(text))
+    if WEB_PAGE.match(text[:2000]):
+        return _read_web_page(text, idioms)
+    if re.match(r"(?i)\s*(<!doctype|<\?xml|mime-version:)", text):
+        raise _not_a_paper()
+    if is_json(text):
+        return _counted(read_json_lines(text, idioms))
+    if is_gift(text):
+        return _counted(read_gift(text, idioms))
     for is_table in (has_header, is_headerless_table):
         for delimiter in ",\t;|":
             if is_table(_csv_rows(text[:30_000], delimiter, limit=30)):
-                return _counted(read_rows(_csv_rows(text, delimiter), idioms))
+                # One row too many is enough for the table to be refused.
+                rows = _csv_rows(text, delimiter, limit=2 * limits.MAX_PROBLEMS + 1)
+                limits.check_problem_count((len(rows) + 1) // 2)
+                return _counted(read_rows(rows, idioms))
     return _counted(read_paper(text_lines(text), idioms))
 
 
-def _csv_rows(text: str, delimiter: str, limit: int | None = None) -> list[Row]:
+def _csv_rows(text: str, delimiter: str, limit: int) -> list[Row]:
     reader = csv.reader(StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
     filled = ((number, cells) for number, cells in enumerate(reader, 1) if any(map(str.strip, cells)))
     try:
@@ -84,20 +85,31 @@ def _csv_rows(text: str, delimiter: str, limit: int | None = None) -> list[Row]:
         raise ImportRefused(message % {"line": reader.line_num}) from error
 
 
+def _read_web_page(html: str, idioms: Idioms) -> Reading:
+    paragraphs = html_paragraphs(html)
+    if not paragraphs:
+        raise _not_a_paper()
+    limits.check_text_size(len(paragraphs), sum(map(len, paragraphs)))
+    lines = [Line(draw_blanks(clean(content)), number) for number, content in enumerate(paragraphs, 1)]
+    return _counted(read_paper(lines, idioms, in_paragraphs=True))
+
+
+def _not_a_paper() -> ImportRefused:
+    return ImportRefused(_("This is a web page or XML. Open it in Word and save it as .docx."))
+
+
+def _read_pdf(data: bytes, idioms: Idioms) -> Reading:
+    from .pdf import read_pdf
+
+    lines, left_out = read_pdf(data)
+    reading = read_paper(lines, idioms)
+    reading.skipped += left_out
+    return _counted(reading)
+
+
 def _read_package(data: bytes, idioms: Idioms) -> Reading:
     try:
-        with zipfile.ZipFile(BytesIO(data)) as package:
-            limits.check_unzipped_size(sum(member.file_size for member in package.infolist()))
-            folders = {name.replace("\\", "/").split("/")[0] for name in package.namelist()}
-        if "word" in folders:
-            lines, tables = read_word(data)
-            sheets = {_("Table %(number)d") % {"number": n}: rows for n, rows in enumerate(tables, 1)}
-        elif "xl" in folders:
-            lines, sheets = [], read_excel(data)
-        else:
-            raise ImportRefused(
-                _("This is not a Word or Excel file. Unpack it, or save it as .docx or .xlsx.")
-            )
+        lines, sheets, hidden = _unpacked(data)
     except ImportRefused:
         raise
     except _DAMAGE as error:
@@ -105,18 +117,36 @@ def _read_package(data: bytes, idioms: Idioms) -> Reading:
             "The file is damaged or unusual. Open it in Word, Excel or WPS and save it as .docx or .xlsx."
         )
         raise ImportRefused(message) from error
-    reading = read_paper(lines, idioms, in_paragraphs=True)
+    reading = _counted(read_paper(lines, idioms, in_paragraphs=True))
     for name, rows in sheets.items():
         sheet = read_rows(rows, idioms, sheet=name if len(sheets) > 1 else "")
         reading.drafts += sheet.drafts
         reading.skipped += sheet.skipped
         reading.title = reading.title or sheet.title
         _counted(reading)
+    reading.skipped += [Skipped(name, _("The sheet is hidden. Unhide it to import it.")) for name in hidden]
     if not (reading.drafts or reading.skipped):
         raise ImportRefused(
             _("The file holds no text. If its pages are pictures, type or paste the questions.")
         )
     return reading
+
+
+def _unpacked(data: bytes) -> tuple[list[Line], dict[str, list[Row]], list[str]]:
+    """The lines of a document, its tables of questions, and the names of hidden sheets."""
+    with zipfile.ZipFile(BytesIO(data)) as package:
+        check_package(package)
+        folders = {name.replace("\\", "/").split("/")[0] for name in package.namelist()}
+    if "word" in folders:
+        from .word import read_word
+
+        lines, tables = read_word(data)
+        return lines, {_("Table %(number)d") % {"number": n}: rows for n, rows in enumerate(tables, 1)}, []
+    if "xl" in folders:
+        from .excel import read_workbook
+
+        return [], *read_workbook(data)
+    raise ImportRefused(_("This is not a Word or Excel file. Unpack it, or save it as .docx or .xlsx."))
 
 
 def _counted(reading: Reading) -> Reading:

@@ -1,4 +1,4 @@
-"""Our own format: one problem a line, as `quiz.problems.forms` defines it, with its key."""
+"""Reads JSON. Our own format is one problem a line, as `quiz.problems.forms` defines it, with its key."""
 
 import json
 import re
@@ -10,34 +10,92 @@ from django.utils.translation import gettext as _
 from quiz.problems.forms import parse_shape
 from recommender.problems import ProblemError
 
-from .drafts import Draft, Reading, Skipped, excerpt
+from .drafts import Draft, Idioms, Reading, Skipped, excerpt
+from .json_fields import Entry, first_index, read_entry
 from .keys import set_key
 from .limits import check_problem_count
 from .normalise import clean_text
+from .options import labels
 
 _BETWEEN_OBJECTS = re.compile(r"[\s,\[\]\ufeff\x00\x1a]*")
 _DEEPEST = 4
+_OUR_NAMES = {"key": "answer", "explanation": "explanation"}
 
 
-def read_json_lines(text: str) -> Reading:
+def is_json(text: str) -> bool:
+    return bool(re.search(r'(?m)^[ \t]*\[?[ \t]*\{\s{0,40}"', text[:5000]))
+
+
+def read_json_lines(text: str, idioms: Idioms = frozenset()) -> Reading:
+    found = []
+    for number, source, data in _objects(text):
+        listed = _listed_in(data)
+        check_problem_count(len(found) + (len(listed) or 1))
+        place = _("Line %(number)d") % {"number": number}
+        found += [(_("Question %(number)s") % {"number": n}, "", each) for n, each in enumerate(listed, 1)]
+        found += [] if listed else [(place, source, data)]
+    found = [(where, source, _cleaned(data)) for where, source, data in found]
+    first = first_index(Entry.of(data) for _where, _source, data in found if isinstance(data, dict))
+    # Other sites also write "question" and "options", but in an array.
+    is_lines = text.lstrip().startswith("{") and all(source for _where, source, _data in found)
     reading = Reading()
-    for count, (number, source, data) in enumerate(_objects(text), 1):
-        check_problem_count(count)
-        where = _("Line %(number)d") % {"number": number}
+    for where, source, data in found:
         if data is None:
             reading.add(Skipped(where, _("It is not valid JSON."), excerpt(clean_text(source))))
-            continue
-        data = _cleaned(data)
-        try:
-            draft = Draft(where, parse_shape(data).to_json())
-        except ProblemError as error:
-            why = _("This is not a whole problem: %(why)s.") % {"why": error}
-            reading.add(Skipped(where, why, excerpt(clean_text(source))))
-            continue
-        draft.explanation = str(data.get("explanation") or "").strip()
-        set_key(draft, data.get("answer"))
-        reading.add(draft)
+        elif isinstance(data, dict) and not _is_ours(data, is_lines, first) and Entry.of(data).text("body"):
+            reading.add(read_entry(where, Entry.of(data), first, idioms))
+        else:
+            reading.add(_our_problem(where, source or json.dumps(data, ensure_ascii=False), data))
     return reading
+
+
+def _is_ours(data: dict[str, Any], is_lines: bool, first: int | None) -> bool:
+    if "sentences" in data or "task" in data or "doubts" in data:
+        return True
+    entry, options = Entry.of(data), data.get("options", [])
+    if not isinstance(options, list) or entry.listed_options != options:
+        return False
+    is_lettered = bool(options) and bool(labels(str(options[0])[:3]))
+    has_other_names = any(
+        entry.get(role) is not None and ours not in data for role, ours in _OUR_NAMES.items()
+    )
+    if has_other_names or (first == 1 and "text" not in data) or (is_lettered and "text" in data):
+        return False
+    return "text" in data or (
+        is_lines and "question" in data and not isinstance(data.get("answer"), str | list)
+    )
+
+
+def _our_problem(where: str, source: str, data: Any) -> Draft | Skipped:
+    try:
+        draft = Draft(where, parse_shape(data).to_json())
+    except ProblemError as error:
+        why = _("This is not a whole problem: %(why)s.") % {"why": error}
+        return Skipped(where, why, excerpt(clean_text(source[:200])))
+    draft.explanation = str(data.get("explanation") or "").strip()
+    set_key(draft, data.get("answer"))
+    if draft.answer is not None:
+        draft.key_source = _("Its answer field")
+    return draft
+
+
+def _listed_in(data: Any, depth: int = 0) -> list[Any]:
+    """The questions in a wrapper such as {"data": {"questions": […]}}."""
+    if not isinstance(data, dict) or depth > 2 or {"options", "choices", "sentences", "answers"} & set(data):
+        return []
+    for inner in data.values():
+        first = inner[0] if isinstance(inner, list) and inner else None
+        if isinstance(first, dict) and ("sentences" in first or _is_question(Entry.of(first))):
+            return list(inner)
+        if listed := _listed_in(inner, depth + 1):
+            return listed
+    return []
+
+
+def _is_question(entry: Entry) -> bool:
+    return bool(entry.get("body")) and (
+        bool(entry.listed_options) or isinstance(entry.fields.get("answer"), str | list)
+    )
 
 
 def _objects(text: str) -> Iterator[tuple[int, str, Any]]:

@@ -1,103 +1,137 @@
 """Reads a .docx into lines, keeping emphasis, list labels and table rows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
+from zipfile import ZipFile
 
-import docx
-from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.oxml.ns import qn
+from django.utils.translation import gettext as _
 from lxml.etree import _Element as Element
 
-from .limits import check_text_size
-from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Line, Marked, Role
+from .encodings import decoded
+from .html_text import html_paragraphs, page_in
+from .limits import MAX_COLUMNS, ImportRefused, check_text_size
+from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Line, Marked
 from .normalise import clean, draw_blanks
 from .rows import Row, has_header
-from .word_numbering import Numbering, value
+from .word_numbering import Numbering
+from .word_symbols import field_text, symbol
+from .word_template import Paragraph, lines_of
+from .word_xml import WordParts, qn, value
 
-# The paragraph styles of the files that we write.
-TEXT_STYLE, OPTION_STYLE = "Question Text", "Question Option"
-
-_PARAGRAPH, _RUN, _TABLE, _ROW, _CELL, _TEXT = map(qn, ["w:p", "w:r", "w:tbl", "w:tr", "w:tc", "w:t"])
-_RUN_PROPERTIES, _TEXT_BOX, _FIELD_CODE, _RUBY = map(qn, ["w:rPr", "w:txbxContent", "w:instrText", "w:ruby"])
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"
-_NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), _FALLBACK}
+_PARAGRAPH, _TABLE, _ROW, _CELL, _EMBEDDED = map(qn, ["w:p", "w:tbl", "w:tr", "w:tc", "w:altChunk"])
+_RUN_PROPERTIES, _TEXT_BOX, _RUBY, _SYMBOL = map(qn, ["w:rPr", "w:txbxContent", "w:ruby", "w:sym"])
+_SIMPLE_FIELD, _FIELD_CODE, _FIELD_EDGE = map(qn, ["w:fldSimple", "w:instrText", "w:fldChar"])
+_RUNS, _TEXTS = {qn("w:r"), qn("m:r")}, {qn("w:t"), qn("m:t")}
+_NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), qn("mc:Fallback")}
 _PICTURES = {qn("w:drawing"), qn("w:pict"), qn("w:object")}
 _CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
 _HIDDEN = 8
 _MARKS = {qn("w:em"): DOTTED, qn("w:u"): UNDERLINED, qn("w:b"): BOLD, qn("w:vanish"): _HIDDEN}
-# Typesetting systems draw an emphasis dot as an equation field: eq \o(浩,\s\do4(·)).
-_DOTTED_FIELD = re.compile(r"(?i)eq\s*\\o(?:\\a[clr])?\(([^\x00-\x7f]{1,8}),[^,]{0,20}[．.·•]")
+# XML cannot hold these characters, so they safely fence off a field's code (1, 2) and its result (3, 4).
+_FIELD_EDGES = {"begin": "\x05", "separate": "\x03", "end": "\x04"}
+_FIELD = re.compile("((?:\x01[^\x02]*\x02)+)(?:\x03([^\x01-\x05]*))?")
+_FENCE = re.compile("[\x01-\x05]")
+_IN_SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")
 # Download sites hide watermarks of a point or two in the text.
 _SMALLEST_PICTURE_EMU = 50_000
+
+Styled = tuple[Marked, str]
 
 
 def read_word(data: bytes) -> tuple[list[Line], list[list[Row]]]:
     """The document's lines and, apart from them, any table with one question a row."""
-    reader = _Reader(data)
-    lines: list[Line] = []
-    characters = 0
-    for number, (content, style) in enumerate(reader.paragraphs(reader.body), 1):
-        characters += len(content)
-        check_text_size(len(lines), characters)
-        content = clean(content)
-        if role := _role(style, content.text, is_first=not lines):
-            lines.append(Line(draw_blanks(content), number, role))
-        else:
-            lines += [Line(draw_blanks(line), number) for line in content.lines()]
-    return lines, reader.question_tables
-
-
-def _role(style: str, text: str, is_first: bool) -> Role:
-    """Text pasted into our file takes on the style around it, so the style alone is not enough."""
-    if style == "Title" and is_first:
-        return "title"
-    if style == OPTION_STYLE and re.match("[A-J]．", text):
-        return "option"
-    if style == TEXT_STYLE and not re.match(r"\d+[.．、]\s*(?:下列|依次)|[A-J][.．、][^_]*$", text):
-        return "text"
-    return ""
+    with ZipFile(BytesIO(data)) as package:
+        reader = _Reader(WordParts(package))
+        paragraphs, lines = [], 0
+        for number, (content, style) in enumerate(reader.paragraphs(reader.parts.blocks()), 1):
+            if content.text.strip():
+                lines += 1 + content.text.count("\n")
+                check_text_size(lines)
+                paragraphs.append(Paragraph(clean(content), style, number))
+    return list(lines_of(paragraphs)), reader.question_tables
 
 
 class _Reader:
-    def __init__(self, data: bytes) -> None:
-        document = docx.Document(BytesIO(data))
-        self.body = document.element.body
+    def __init__(self, parts: WordParts) -> None:
+        self.parts = parts
         self.question_tables: list[list[Row]] = []
-        self._styles = {style.get(qn("w:styleId")): style for style in document.styles.element}
-        parts = [
-            r.target_part for r in document.part.rels.values() if r.reltype == RELATIONSHIP_TYPE.NUMBERING
-        ]
-        self._numbering = Numbering(parts[0].element if parts else None)
+        styles = parts.tree("styles")
+        self._styles = {} if styles is None else {style.get(qn("w:styleId")): style for style in styles}
+        self._numbering = Numbering(parts.tree("numbering"))
+        self._characters = 0
+        self._embedded: set[str] = set()
 
-    def paragraphs(self, parent: Element) -> Iterator[tuple[Marked, str]]:
-        for child in parent:
-            if child.tag == _PARAGRAPH:
-                yield from self._paragraph(child)
-            elif child.tag == _TABLE:
-                yield from self._table(child)
-            elif child.tag not in _NOT_SHOWN:
-                yield from self.paragraphs(child)
+    def paragraphs(self, blocks: Iterable[Element]) -> Iterator[Styled]:
+        carried: list[Marked] = []
+        for block in blocks:
+            if block.tag == _PARAGRAPH:
+                yield from self._paragraph(block, carried)
+            elif block.tag == _TABLE:
+                yield from self._table(block)
+            elif block.tag == _EMBEDDED:
+                yield from ((self._counted(content), "") for content in self._embedded_text(block))
+            elif block.tag not in _NOT_SHOWN:
+                yield from self.paragraphs(block)
+        if any(carried):
+            yield Marked.join(carried), ""
 
-    def _table(self, table: Element) -> Iterator[tuple[Marked, str]]:
+    def _counted(self, content: Marked) -> Marked:
+        self._characters += len(content)
+        check_text_size(0, self._characters)
+        return content
+
+    def _embedded_text(self, chunk: Element) -> list[Marked]:
+        name = self.parts.name_of(chunk.get(qn("r:id"), ""))
+        if name in self._embedded:
+            return []
+        self._embedded.add(name)
+        data = self.parts.package.read(name)
+        if data.startswith((b"PK", b"{\\rtf")):
+            raise ImportRefused(_("The file holds another document. Open it in Word and save it again."))
+        if name.lower().endswith(".txt"):
+            check_text_size(data.count(b"\n"), len(data) // 3)
+            return Marked.of(decoded(data)).lines()
+        return html_paragraphs(page_in(data))
+
+    def _table(self, table: Element) -> Iterator[Styled]:
         rows = [
-            [Marked.join((text for text, _ in self.paragraphs(cell)), "\n") for cell in row.findall(_CELL)]
-            for row in table.findall(_ROW)
+            [
+                Marked.join((text for text, _style in self.paragraphs(cell)), "\n")
+                for cell in _shown(row, _CELL)
+            ]
+            for row in _shown(table, _ROW)
+            if row.find(f"{qn('w:trPr')}/{qn('w:del')}") is None
         ]
-        numbered = [Row(n, [draw_blanks(clean(cell)) for cell in cells]) for n, cells in enumerate(rows, 1)]
+        numbered = [
+            Row(number, [draw_blanks(clean(cell)) for cell in cells[:MAX_COLUMNS]])
+            for number, cells in enumerate(rows, 1)
+        ]
         if has_header(numbered):
             self.question_tables.append(numbered)
         else:
             yield from ((Marked.join(cells, "\t"), "") for cells in rows)
 
-    def _paragraph(self, paragraph: Element) -> Iterator[tuple[Marked, str]]:
+    def _paragraph(self, paragraph: Element, carried: list[Marked]) -> Iterator[Styled]:
+        if not (len(paragraph) or carried):
+            yield Marked(), ""
+            return
         properties = paragraph.find(qn("w:pPr"))
         styles = self._style_chain(value(properties, "w:pStyle"))
-        label = self._label([properties, *(style.find(qn("w:pPr")) for style in styles)])
+        # A heading's bold says nothing of an idiom, so a style passes on only that it is hidden.
+        inherited = _mark([style.find(_RUN_PROPERTIES) for style in styles]) & _HIDDEN
         boxes: list[Element] = []
-        content = Marked.join([Marked.of(label), *self._runs(paragraph, boxes)])
-        content = content.sub(re.compile("\x01[^\x02]*\x02(?:\x01[^\x02]*\x02)*"), _field_text)
-        yield content, (value(styles[0], "w:name") or "") if styles else ""
+        runs = list(self._runs(paragraph, boxes, inherited))
+        shown = [run for run in runs if run and not run.marks[0] & _HIDDEN]
+        carried.append(self._counted(_with_fields_shown(Marked.join(shown))))
+        end = None if properties is None else properties.find(_RUN_PROPERTIES)
+        # Where the end of a paragraph is deleted, what is left of it opens the next one.
+        if end is None or not any(setting.tag in _NOT_SHOWN for setting in end):
+            content = Marked.join(carried)
+            carried.clear()
+            if content or not (any(runs) or _mark([end], inherited) & _HIDDEN):
+                label = self._label([properties, *(style.find(qn("w:pPr")) for style in styles)])
+                yield Marked.of(label) + content, (value(styles[0], "w:name") or "") if styles else ""
         for box in boxes:
             yield from self.paragraphs(box)
 
@@ -107,48 +141,34 @@ class _Reader:
         depth = next(filter(None, (value(numbered, "w:ilvl") for numbered in lists)), "0")
         return self._numbering.next_label(list_id, int(depth)) if list_id else ""
 
-    def _runs(self, parent: Element, boxes: list[Element]) -> Iterator[Marked]:
+    def _runs(self, parent: Element, boxes: list[Element], inherited: int) -> Iterator[Marked]:
         for child in parent:
-            if child.tag == _RUN:
-                yield from self._run(child, boxes)
+            if child.tag in _RUNS:
+                yield from self._run(child, boxes, inherited)
+            elif child.tag == _SIMPLE_FIELD:
+                yield Marked.of(f"\x05\x01{child.get(qn('w:instr'), '')}\x02\x03", inherited)
+                yield from self._runs(child, boxes, inherited)
+                yield Marked.of("\x04", inherited)
             elif child.tag not in _NOT_SHOWN:
-                yield from self._runs(child, boxes)
+                yield from self._runs(child, boxes, inherited)
 
-    def _run(self, run: Element, boxes: list[Element]) -> Iterator[Marked]:
-        mark = self._mark(run.find(_RUN_PROPERTIES))
-        if mark & _HIDDEN:
-            return
+    def _run(self, run: Element, boxes: list[Element], inherited: int) -> Iterator[Marked]:
+        properties, mark = run.find(_RUN_PROPERTIES), inherited
+        if properties is not None:
+            styles = self._style_chain(value(properties, "w:rStyle"))
+            mark = _mark([properties, *(style.find(_RUN_PROPERTIES) for style in styles)], inherited)
         for child in run:
-            if child.tag == _TEXT:
-                yield Marked.of(child.text or "", mark)
-            elif child.tag in _CHARACTERS:
-                yield Marked.of(_CHARACTERS[child.tag], mark)
-            elif child.tag == _FIELD_CODE:
-                # XML cannot hold these two characters, so they safely fence off the code.
-                yield Marked.of(f"\x01{child.text or ''}\x02")
-            elif child.tag == _RUBY:
+            if child.tag == _RUBY:
                 for base in child.findall(qn("w:rubyBase")):
-                    yield from self._runs(base, boxes)
-            elif child.tag != _RUN_PROPERTIES:
-                box = next(child.iter(_TEXT_BOX), None)
-                if box is not None:
-                    boxes.append(box)
-                elif child.tag in _PICTURES and _is_visible_in_line(child):
+                    yield from self._runs(base, boxes, mark)
+            elif (text := _text(child, properties)) is not None:
+                check_text_size(0, self._characters + len(text))
+                yield Marked.of(text, mark)
+            elif child.tag != _RUN_PROPERTIES and not mark & _HIDDEN:
+                found = list(_shown(child, _TEXT_BOX))
+                boxes += found
+                if not found and child.tag in _PICTURES and _is_visible_in_line(child):
                     yield Marked.of(PICTURE)
-
-    def _mark(self, properties: Element | None) -> int:
-        if properties is None:
-            return 0
-        inherited = [
-            style.find(_RUN_PROPERTIES) for style in self._style_chain(value(properties, "w:rStyle"))
-        ]
-        mark = 0
-        for source in [*reversed(inherited), properties]:
-            for setting in () if source is None else source:
-                if flag := _MARKS.get(setting.tag):
-                    off = setting.get(qn("w:val")) in ("none", "0", "false", "off")
-                    mark = mark & ~flag if off else mark | flag
-        return mark
 
     def _style_chain(self, style_id: str | None) -> list[Element]:
         chain: list[Element] = []
@@ -158,9 +178,48 @@ class _Reader:
         return chain
 
 
-def _field_text(match: re.Match[str]) -> Marked:
-    code = match[0].replace("\x01", "").replace("\x02", "")
-    return Marked.of("".join(_DOTTED_FIELD.findall(code)), DOTTED)
+def _shown(parent: Element, tag: str) -> Iterator[Element]:
+    """The outermost elements with the tag, through content controls, groups and other wrappers."""
+    for child in parent:
+        if child.tag == tag:
+            yield child
+        elif child.tag not in _NOT_SHOWN:
+            yield from _shown(child, tag)
+
+
+def _mark(sources: list[Element | None], mark: int = 0) -> int:
+    """The flags that run properties give, where an earlier source overrides a later one."""
+    for source in reversed(sources):
+        for setting in () if source is None else source:
+            if flag := _MARKS.get(setting.tag):
+                off = setting.get(qn("w:val")) in ("none", "0", "false", "off")
+                mark = mark & ~flag if off else mark | flag
+    return mark
+
+
+def _text(child: Element, properties: Element | None) -> str | None:
+    if child.tag in _TEXTS:
+        return _IN_SYMBOL_FONT.sub(lambda match: symbol(_font(properties), ord(match[0])), child.text or "")
+    if child.tag == _SYMBOL:
+        return symbol(child.get(qn("w:font"), ""), int(child.get(qn("w:char"), "0")[-4:], 16))
+    if child.tag == _FIELD_CODE:
+        return f"\x01{child.text or ''}\x02"
+    if child.tag == _FIELD_EDGE:
+        return _FIELD_EDGES.get(child.get(qn("w:fldCharType"), ""), "")
+    return _CHARACTERS.get(child.tag)
+
+
+def _font(properties: Element | None) -> str:
+    fonts = None if properties is None else properties.find(qn("w:rFonts"))
+    return "" if fonts is None else fonts.get(qn("w:ascii"), "")
+
+
+def _with_fields_shown(content: Marked) -> Marked:
+    def shown(field: re.Match[str]) -> Marked:
+        code = content[slice(*field.span(1))].sub(_FENCE, "")
+        return field_text(code, content[slice(*field.span(2))] if field[2] else Marked())
+
+    return content.sub(_FIELD, shown).sub(_FENCE, "")
 
 
 def _is_visible_in_line(picture: Element) -> bool:

@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 
-from docx.oxml.ns import qn
 from lxml.etree import _Element as Element
 
 from quiz.problems.labels import CIRCLED
+
+from .word_xml import qn, value
+
+__all__ = ["Numbering", "value"]
 
 _ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _CHINESE = "一二三四五六七八九十"
@@ -26,11 +29,6 @@ _SYMBOLS = {
 }
 
 
-def value(element: Element | None, name: str) -> str | None:
-    child = None if element is None else element.find(qn(name))
-    return None if child is None else child.get(qn("w:val"), "")
-
-
 class Numbering:
     def __init__(self, definitions: Element | None) -> None:
         self._levels: dict[str, dict[int, Element]] = {}
@@ -39,12 +37,16 @@ class Numbering:
         if definitions is None:
             return
         abstract = {a.get(qn("w:abstractNumId")): a for a in definitions.findall(qn("w:abstractNum"))}
+        # A list in a list style leaves its levels to the definition of that style.
+        of_style = {value(definition, "w:styleLink"): name for name, definition in abstract.items()}
         # Lists made from one abstract definition go on counting from each other.
         shared: dict[str | None, dict[int, int]] = defaultdict(dict)
         for numbering in definitions.findall(qn("w:num")):
             list_id, abstract_id = numbering.get(qn("w:numId"), ""), value(numbering, "w:abstractNumId")
             if abstract_id not in abstract:
                 continue
+            if style := value(abstract[abstract_id], "w:numStyleLink"):
+                abstract_id = of_style.get(style, abstract_id)
             levels = [*abstract[abstract_id].iter(qn("w:lvl")), *numbering.iter(qn("w:lvl"))]
             self._levels[list_id] = {int(level.get(qn("w:ilvl"), 0)): level for level in levels}
             self._counters[list_id] = shared[abstract_id]

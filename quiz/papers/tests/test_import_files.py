@@ -4,10 +4,15 @@ import json
 import zipfile
 
 import pytest
+from django.utils import translation
+from openpyxl import load_workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 
+from quiz.idioms.script import to_traditional
 from quiz.papers.importing import ImportRefused, limits, read_file
+from quiz.papers.importing.encodings import decoded
+from quiz.papers.reader_process import read_apart
 
 from .papers import (
     CLOZE,
@@ -32,6 +37,7 @@ from .papers import (
     paragraph,
     read,
     run,
+    saved,
     table,
     word_file,
 )
@@ -215,6 +221,80 @@ def test_an_indented_json_array_is_read_too():
     assert contents(read(json.dumps([CLOZE, DOUBLE], indent=2))) == [CLOZE, DOUBLE]
 
 
+def test_a_hidden_sheet_is_listed_and_not_read():
+    workbook = load_workbook(io.BytesIO(excel_file([HEADER, ROWS[0]], [HEADER, ROWS[1]])))
+    workbook.worksheets[-1].sheet_state = "hidden"
+    reading = open_file(saved(workbook))
+    assert (contents(reading), [part.where for part in reading.skipped]) == ([CLOZE], ["Sheet2"])
+
+
+@pytest.mark.parametrize(
+    "text", [TEXT, f"1．{FILL}\n{DOUBLE_TEXT}\n{PAIR_LINES}", f"{JUDGE}\n{SENTENCE_LINES}"]
+)
+def test_big5_is_told_from_gb18030(text):
+    for written, encoding in (
+        (text, "gb18030"),
+        (to_traditional(text), "gb18030"),
+        (to_traditional(text), "cp950"),
+    ):
+        assert decoded(written.encode(encoding)) == written
+
+
+LETTERED = dict(zip("ABCD", OPTIONS, strict=True))
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"stem": TEXT, "options": OPTION_LINE.split(), "answer": "B", "analysis": "点明。"},
+        {"id": 7, "question": TEXT, "choices": LETTERED, "correct_answer": "b", "explanation": "点明。"},
+        {"题干": TEXT, **LETTERED, "答案": "画龙点睛", "解析": "点明。"},
+        {"title": f"<p>{TEXT}</p>", "options": OPTION_LINE, "answer": ["B"], "explain": "<p>点明。</p>"},
+        {"content": TEXT, **{f"option{k}": v for k, v in LETTERED.items()}, "key": "B", "solution": "点明。"},
+        {"text": TEXT, "answers": [{"text": o, "correct": o == OPTIONS[1]} for o in OPTIONS],
+         "feedback": "点明。"},
+    ],
+)  # fmt: skip
+def test_json_from_another_site_is_read_by_its_usual_field_names(entry):
+    for data in ([entry], entry, {"title": "题库", "data": {"questions": [entry]}}):
+        draft = only(read(json.dumps(data, indent=1)))
+        assert (draft.content, draft.answer, draft.explanation, causes(draft)) == (CLOZE, 1, "点明。", [])
+
+
+@pytest.mark.parametrize(
+    ("numbers", "keys", "doubts"),
+    [([0, 2], [0, 2], []), ([4, 2], [3, 1], []), ([1, 2], [1, 2], ["key_inferred"])],
+)
+def test_a_numeric_key_is_doubted_unless_the_file_shows_where_it_counts_from(numbers, keys, doubts):
+    reading = read(json.dumps([{"question": TEXT, "options": OPTIONS, "answer": n} for n in numbers]))
+    assert (contents(reading), answers(reading), causes(reading.drafts[1])) == ([CLOZE] * 2, keys, doubts)
+
+
+def test_gift_gives_its_choice_and_short_answer_questions_and_lists_the_rest():
+    braces = "{\n~画蛇添足#不对\n=画龙点睛\n~雪中送炭\n~%0%抛砖引玉\n####点明\\=要旨。\n}"
+    reading = read(
+        f"// 第一单元\n$CATEGORY: 成语\n\n::Q1::{TEXT.replace('____', braces)}\n\n"
+        f"::Q2::[html]<p>{TEXT}</p>{braces}\n"
+        f"::Q3::{TEXT.replace('____', '{=画蛇添足 =抛砖引玉}')}\n\n“画蛇添足”是褒义词。{{F}}"
+    )
+    assert contents(reading) == [CLOZE, CLOZE, {"text": TEXT}]
+    assert answers(reading) == [1, 1, [["画蛇添足", "抛砖引玉"]]]
+    assert (reading.drafts[0].explanation, len(reading.skipped)) == ("点明=要旨。", 1)
+
+
+def test_an_upload_is_read_in_another_process_in_the_teachers_language():
+    with translation.override("zh-hans"):
+        assert read_apart(as_csv([HEADER, *ROWS]), IDIOMS) == read(as_csv([HEADER, *ROWS]))
+        with pytest.raises(ImportRefused, match="文字"):
+            read_apart(b" ", IDIOMS)
+
+
+def test_a_reading_that_takes_too_long_is_stopped(monkeypatch):
+    monkeypatch.setattr("quiz.papers.reader_process.MAX_SECONDS", 0.01)
+    with pytest.raises(ImportRefused, match="took too long"):
+        read_apart(TEXT, IDIOMS)
+
+
 OLD_OFFICE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 REFUSED = {
     "paste it here": lambda: b"%PDF-1.7\n",
@@ -230,6 +310,7 @@ REFUSED = {
     "holds no text": word_file,
     "larger than 10 MB": lambda: bytes(limits.MAX_FILE_BYTES + 1),
     "more than 100 MB": lambda: zipped("word/document.xml", bytes(limits.MAX_UNZIPPED_BYTES + 1)),
+    "empty paragraphs or rows": lambda: zipped("xl/worksheets/sheet1.xml", "<row/>" * 101_000),
     "more than 2000 questions": lambda: (json.dumps(CLOZE) + "\n").encode() * 2001,
     "2000 questions": lambda: as_csv([HEADER] + [ROWS[0]] * 2100).encode(),
     "60000 lines": lambda: b"a\n" * 70_000,

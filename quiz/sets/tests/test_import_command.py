@@ -47,7 +47,7 @@ def test_saving_needs_a_teacher(paper, arguments, message):
 
 def test_a_missing_or_refused_file_is_an_error(paper):
     paper.write_bytes(b"%PDF-1.7")
-    with pytest.raises(CommandError, match="This is a PDF"):
+    with pytest.raises(CommandError, match="This PDF is damaged"):
         run(paper, "--dry-run")
     with pytest.raises(CommandError, match="No such file"):
         run(paper.with_name("absent"), "--dry-run")

@@ -56,7 +56,7 @@ def test_an_upload_is_previewed_and_only_then_saved(teacher):
     ("text", "file", "message"),
     [
         ("今天不考试。", None, "No idiom questions"),
-        ("", b"%PDF-1.4", "This is a PDF"),
+        ("", b"%PDF-1.4", "This PDF is damaged"),
         (ONE, b"x", "one of the two"),
     ],
 )

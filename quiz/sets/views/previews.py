@@ -22,8 +22,9 @@ from quiz.sets.previews import draft_in, save_preview, start_preview, store_draf
 from .pages import edit_card, page_of, place_of, shown_cards, with_answers
 
 SKIPPED_SHOWN = 500
-# Reading a large paper takes seconds of the time that the quizzes need.
-MAX_READINGS = 2
+# For each worker. A reading is a process that may take 300 MB.
+MAX_READINGS = 3
+SECONDS_TO_WAIT = 10
 
 _readings = threading.BoundedSemaphore(MAX_READINGS)
 
@@ -32,7 +33,7 @@ _readings = threading.BoundedSemaphore(MAX_READINGS)
 def upload(request: UserRequest) -> HttpResponse:
     if request.method != "POST":
         return render(request, "sets/upload.html", {"form": UploadForm()})
-    if not _readings.acquire(blocking=False):
+    if not _readings.acquire(timeout=SECONDS_TO_WAIT):
         messages.warning(request, _("Other papers are being read. Send yours again in a moment."))
         form = UploadForm()
         form.initial["text"] = request.POST.get("text")

@@ -18,7 +18,7 @@ from quiz.sets.forms import one_line
 
 
 class Command(BaseCommand):
-    help = "Read the idiom questions of a .docx, .xlsx, CSV, text or JSON lines file, and save them as a set."
+    help = "Read the idiom questions of a Word, PDF, Excel, CSV, text, GIFT or JSON file into a set."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)

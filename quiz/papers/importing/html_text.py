@@ -1,0 +1,147 @@
+"""Reads HTML into paragraphs: what Word embeds in a .docx, and what download sites name .doc."""
+
+import email
+import email.policy
+import re
+from dataclasses import dataclass
+from html.parser import HTMLParser
+
+from .encodings import decoded
+from .limits import MAX_FILE_BYTES, MAX_XML_NODES_AT_ONCE, check_bulk
+from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Marked
+from .normalise import clean, draw_blanks
+
+WEB_PAGE = re.compile(
+    r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,500}?-->\s*)?<(?:!doctype html|html|head|body|meta)\b"
+)
+WEB_ARCHIVE = re.compile(rb"(?i)(?:[\w-]+:.*\n){0,5}mime-version:")
+
+_HIDDEN = 8
+_TAG_MARKS = {"u": UNDERLINED, "b": BOLD, "strong": BOLD, "dot": DOTTED} | dict.fromkeys(
+    ["title", "xml", "style", "script", "rt", "rp", "del"], _HIDDEN
+)
+_STYLE_MARKS = {
+    UNDERLINED: re.compile(r"text-decoration[\w-]*:[^;]*underline"),
+    BOLD: re.compile(r"font-weight:\s*(?:bold|[6-9]00)"),
+    DOTTED: re.compile(r"(?:text-emphasis(?:-style)?|font-emphasize):(?!\s*none)"),
+    _HIDDEN: re.compile(r"display:\s*none"),
+}
+_BLOCKS = {
+    "p",
+    "div",
+    "li",
+    "ol",
+    "ul",
+    "tr",
+    "table",
+    "br",
+    "pre",
+    "blockquote",
+    *(f"h{n}" for n in range(1, 7)),
+}
+_VOID = {"br", "img", "meta", "link", "hr", "input", "col", "wbr"}
+_DEEPEST = 200
+
+
+def html_paragraphs(html: str) -> list[Marked]:
+    check_bulk(html.count("<"), MAX_XML_NODES_AT_ONCE)
+    parser = _Parser()
+    parser.feed(html)
+    parser.close()
+    return [line for line in Marked.join(parser.parts).lines() if line.text.strip()]
+
+
+def marked_text(text: str) -> Marked:
+    """A field from another site, which may be plain text or HTML."""
+    is_html = re.search(r"(?i)</(?:p|span|div|u|b|strong|em|dot)>|<br\s*/?>|&nbsp;", text)
+    return draw_blanks(
+        clean(Marked.join(html_paragraphs(text), "\n") if is_html else Marked.of(text))
+    ).strip()
+
+
+def page_in(data: bytes) -> str:
+    """The HTML of a page, or of a web archive (.mht)."""
+    check_bulk(len(data), MAX_FILE_BYTES)
+    if not WEB_ARCHIVE.match(data[:2000].lstrip()):
+        return decoded(data)
+    check_bulk(data.count(b"\n"), MAX_XML_NODES_AT_ONCE)
+    page = email.message_from_bytes(data.lstrip(), policy=email.policy.default).get_body(("html", "plain"))
+    content = page.get_payload(decode=True) if page else None
+    return decoded(content) if isinstance(content, bytes) else ""
+
+
+@dataclass
+class _Open:
+    tag: str
+    mark: int = 0
+    # Of an ordered list: how it labels its items, and the last one's number.
+    labels: str = ""
+    count: int = 0
+
+
+class _Parser(HTMLParser):
+    def __init__(self) -> None:
+        super().__init__()
+        self.parts: list[Marked] = []
+        self._open = [_Open("")]
+        self._label: Marked | None = None
+
+    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
+        given = {name: value or "" for name, value in attrs}
+        style = given.get("style", "").lower()
+        mark = self._open[-1].mark | _TAG_MARKS.get(tag, 0)
+        mark |= sum(flag for flag, pattern in _STYLE_MARKS.items() if pattern.search(style))
+        if tag in ("span", "i", "em") and "border-bottom" in style:
+            mark |= UNDERLINED
+        opened = _Open(tag, mark)
+        if tag == "ol":
+            is_lettered = given.get("type") in ("A", "a") or re.search(
+                "(?:upper|lower)-(?:alpha|latin)", style
+            )
+            opened.labels = "A" if is_lettered else "1"
+            opened.count = (
+                int(given["start"]) - 1 if re.fullmatch("[0-9]{1,4}", given.get("start", "")) else 0
+            )
+        if not mark & _HIDDEN:
+            self._break(tag)
+            if tag == "li":
+                self._label_item()
+            elif tag == "img":
+                self.parts.append(Marked.of(PICTURE))
+        if tag not in _VOID and len(self._open) < _DEEPEST:
+            self._open.append(opened)
+
+    def handle_endtag(self, tag: str) -> None:
+        depth = next((n for n in range(len(self._open) - 1, 0, -1) if self._open[n].tag == tag), None)
+        if depth:
+            del self._open[depth:]
+            if tag in ("td", "th"):
+                # A row of a table stays on one line, as it does in Word.
+                if self.parts and self.parts[-1].text == "\n":
+                    self.parts.pop()
+                self.parts.append(Marked.of("\t"))
+            self._break(tag)
+
+    def handle_data(self, data: str) -> None:
+        mark = self._open[-1].mark
+        if not mark & _HIDDEN and (data.strip(" \t\r\n") or "\n" not in data):
+            # A line break in the source is not one on the page.
+            is_preformatted = any(opened.tag == "pre" for opened in self._open)
+            self.parts.append(
+                Marked.of(data if is_preformatted else re.sub(r"[\r\n]+[ \t]*", " ", data), mark)
+            )
+
+    def _break(self, tag: str) -> None:
+        is_at_start = (
+            not self.parts or self.parts[-1].text.endswith(("\t", "\n")) or self.parts[-1] is self._label
+        )
+        if tag in _BLOCKS and not (is_at_start and tag != "tr"):
+            self.parts.append(Marked.of("\n"))
+
+    def _label_item(self) -> None:
+        listing = next((opened for opened in reversed(self._open) if opened.tag in ("ol", "ul")), None)
+        if listing and listing.labels:
+            listing.count += 1
+            is_letter = listing.labels == "A" and 0 < listing.count <= 26
+            self._label = Marked.of(f"{chr(64 + listing.count) if is_letter else listing.count}．")
+            self.parts.append(self._label)
