@@ -1,11 +1,12 @@
 """Scores across assignments: a class's gradebook, and one pupil's results."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import zip_longest
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, QuerySet
 
 from quiz.accounts.models import User
 from quiz.classes.models import Assignment, Attempt, Classroom, Item, Member, Response
@@ -57,6 +58,17 @@ class Gradebook:
     assignments: list[Assignment]
     system_scores: list[int | None]
     lines: list[Line]
+    # For each assignment, how many of its questions the system has no way to answer.
+    uncompared: Sequence[int] = ()
+
+    @property
+    def has_uncompared(self) -> bool:
+        return any(self.uncompared)
+
+    @property
+    def system_results(self) -> list[Result]:
+        columns = zip_longest(self.assignments, self.system_scores, self.uncompared)
+        return [Result(given, system_score=score, uncompared=left or 0) for given, score, left in columns]
 
 
 def gradebook(classroom: Classroom, now: datetime) -> Gradebook:
@@ -65,7 +77,10 @@ def gradebook(classroom: Classroom, now: datetime) -> Gradebook:
     system = system_scores(assignments)
     results = _results(assignments, [member.pupil_id for member in members], system, now)
     lines = [Line(member, results[member.pupil_id]) for member in members]
-    return Gradebook(assignments, [system.get(assignment.pk) for assignment in assignments], lines)
+    counts = Counter(_unanswerable(assignments).values_list("assignment", flat=True))
+    return Gradebook(
+        assignments, [system.get(a.pk) for a in assignments], lines, [counts[a.pk] for a in assignments]
+    )
 
 
 def results_of(pupil: User, assignments: list[Assignment], now: datetime) -> list[Result]:
@@ -103,9 +118,7 @@ def _results(
 ) -> dict[int, list[Result]]:
     by_id = {assignment.pk: assignment for assignment in assignments}
     attempts = Attempt.objects.filter(assignment__in=assignments, pupil__in=pupils).defer("layout")
-    unanswerable = Item.objects.filter(
-        assignment__in=assignments, prediction__isnull=False, system_correct=None
-    )
+    unanswerable = _unanswerable(assignments)
     counts = Counter(unanswerable.values_list("assignment", flat=True))
     right = Q(responses__correct=True)
     marked = attempts.annotate(
@@ -124,6 +137,10 @@ def _results(
             results[place], is_started=True, score=score, uncompared_score=attempt.right_alone
         )
     return {pupil: [results[pupil, a.pk] for a in assignments] for pupil in pupils}
+
+
+def _unanswerable(assignments: list[Assignment]) -> QuerySet[Item]:
+    return Item.objects.filter(assignment__in=assignments, prediction__isnull=False, system_correct=None)
 
 
 def _missed_idioms(response: Response) -> list[str]:

@@ -28,7 +28,11 @@ def gradebook_file(book: Gradebook) -> bytes:
     ]
     below: list[Row] = [
         [_("Out of"), None, *(assignment.question_count for assignment in book.assignments)],
-        [_("System"), None, *book.system_scores],
+        [
+            _("System"),
+            None,
+            *(_system_score(r.system_score, r.compared, r.uncompared) for r in book.system_results),
+        ],
     ]
     return _workbook({_("Gradebook"): [heading, *pupils, [], *below]})
 
@@ -42,7 +46,9 @@ def answers_file(report: Report) -> bytes:
         given = [paper.responses.get(item.pk) for item in items]
         answers.append([*_who(paper), *(_written(r.choice) if r else None for r in given)])
         marks.append([*_who(paper), *(int(r.correct) if r else None for r in given)])
-    system: Row = [_("System"), " ".join(report.model_versions), report.system_score]
+    compared = len(report.compared)
+    score = _system_score(report.system_score, compared, len(items) - compared)
+    system: Row = [_("System"), " ".join(report.model_versions), score]
     answers += [
         [],
         [_("Key"), None, len(items), *(_written(item.key) for item in items)],
@@ -58,6 +64,17 @@ def answers_file(report: Report) -> bytes:
 
 def _who(paper: Paper) -> Row:
     return [paper.member.name, paper.member.pupil.username, paper.score if paper.is_finished else None]
+
+
+def _system_score(score: int | None, compared: int, uncompared: int) -> int | str | None:
+    """A bare number would be read as a score out of all the questions."""
+    if score is None or not uncompared:
+        return score
+    return (
+        _("%(score)d of the %(count)d that it can answer") % {"score": score, "count": compared}
+        if compared
+        else "—"
+    )
 
 
 def _system_mark(item: Item) -> int | None:

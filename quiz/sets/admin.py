@@ -16,7 +16,7 @@ class ProblemAdmin(BundledAdmin):
 
     def edited_fields(self, form: ModelForm) -> list[str]:
         changed = set(form.changed_data)
-        if changed & {"text", "ask", "options", "answer"}:
+        if changed & {"passage", "text", "ask", "options", "answer"}:
             # These only make sense together, so a later release must change none of them.
             changed |= {"content", "key", "kind", "idiom", "random_distractors", "also_accepted"}
         if changed & {"content", "explanation", "explanation_en"}:

@@ -21,6 +21,9 @@ class IdiomListField(forms.CharField):
 
 
 class ProblemAdminForm(forms.ModelForm):
+    passage = forms.CharField(
+        label=_("Passage"), required=False, widget=forms.Textarea({"rows": 3, "cols": 80})
+    )
     text = forms.CharField(
         label=_("Text"),
         widget=forms.Textarea({"rows": 6, "cols": 80}),
@@ -47,7 +50,7 @@ class ProblemAdminForm(forms.ModelForm):
     class Meta:
         model = Problem
         fields = (
-            *("text", "ask", "options", "answer", "random_distractors", "also_accepted"),
+            *("passage", "text", "ask", "options", "answer", "random_distractors", "also_accepted"),
             *("explanation", "explanation_en", "level", "misuse_kind", "is_retired"),
         )
 
@@ -56,7 +59,7 @@ class ProblemAdminForm(forms.ModelForm):
         problem = self.instance
         self.original = Draft("", problem.content, problem.key) if problem.pk else None
         typed = as_typed(self.original) if self.original else {}
-        lines = {name: typed.get(name, "").replace("\n", "\r\n") for name in ("text", "options")}
+        lines = {name: typed.get(name, "").replace("\n", "\r\n") for name in ("passage", "text", "options")}
         ask = problem.content.get("ask", "correct") if problem.pk else "correct"
         self.initial.update(lines, ask=ask, answer=typed.get("key", ""))
 
@@ -73,8 +76,8 @@ class ProblemAdminForm(forms.ModelForm):
         kind = as_typed(self.original)["kind"] if self.original else "cloze"
         if kind in ("cloze", "correct", "wrong"):
             kind = data["ask"] if "【" in data["text"] and BLANK not in data["text"] else "cloze"
-        typed = as_typed(self.original) if self.original else {"explanation": ""}
-        typed |= {"kind": kind, "text": data["text"], "options": data["options"], "key": data["answer"]}
+        typed = {name: data[name] for name in ("passage", "text", "options")}
+        typed |= {"kind": kind, "key": data["answer"], "explanation": ""}
         try:
             return read_typed(typed, all_idiom_texts(), self.original)
         except forms.ValidationError as error:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quiz.papers.exporting import KeyedProblem
-from quiz.papers.exporting.layout import key_text
+from quiz.papers.exporting.layout import form_name, key_text
 from quiz.papers.importing import Doubt, Draft
 from quiz.problems.forms import Form, Piece, Shape
 from quiz.problems.models import Prediction, Problem
@@ -42,6 +42,10 @@ class Card:
     @property
     def prompt(self) -> str:
         return self.form.prompt
+
+    @property
+    def form_name(self) -> str:
+        return form_name(self.draft.content)
 
     @property
     def body(self) -> list[tuple[str, list[Segment]]]:

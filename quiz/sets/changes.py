@@ -39,10 +39,7 @@ def create_set(owner: User, title: str, problems: Sequence[Problem] = ()) -> Pro
 
 @transaction.atomic
 def add_problems(problem_set: ProblemSet, problems: Sequence[Problem]) -> None:
-    if problem_set.problems.count() + len(problems) > MAX_PROBLEMS:
-        raise TooMany(_("A set holds at most %(limit)d problems.") % {"limit": MAX_PROBLEMS})
-    last = problem_set.problems.aggregate(last=Max("position"))["last"] or 0
-    for position, problem in enumerate(problems, last + 1):
+    for position, problem in enumerate(problems, _first_free_position(problem_set, len(problems))):
         problem.problem_set, problem.position = problem_set, position
         problem.derive()
     Problem.objects.bulk_create(problems, batch_size=200)
@@ -67,3 +64,17 @@ def move_up(problem: Problem) -> None:
     if above := siblings.filter(position__lt=problem.position).order_by("position").last():
         siblings.filter(pk=above.pk).update(position=problem.position)
         siblings.filter(pk=problem.pk).update(position=above.position)
+
+
+@transaction.atomic
+def move_problems(problems: Sequence[Problem], into: ProblemSet) -> None:
+    """Put them at the end of another set, in this order."""
+    for position, problem in enumerate(problems, _first_free_position(into, len(problems))):
+        problem.problem_set, problem.position = into, position
+    Problem.objects.bulk_update(problems, ["problem_set", "position"], batch_size=200)
+
+
+def _first_free_position(problem_set: ProblemSet, coming: int) -> int:
+    if problem_set.problems.count() + coming > MAX_PROBLEMS:
+        raise TooMany(_("A set holds at most %(limit)d problems.") % {"limit": MAX_PROBLEMS})
+    return (problem_set.problems.aggregate(last=Max("position"))["last"] or 0) + 1

@@ -47,7 +47,8 @@ def with_key(draft: Draft, choice: str) -> Draft:
     if not (choice.isascii() and choice.isdigit() and len(choice) < 3 and draft.form.key_fits(int(choice))):
         return draft
     doubts = [doubt for doubt in draft.reading_doubts if not doubt.cause.startswith("key_")]
-    return replace(draft, answer=int(choice), reading_doubts=doubts)
+    source = draft.key_source if draft.answer == int(choice) else _("Set by you")
+    return replace(draft, answer=int(choice), reading_doubts=doubts, key_source=source)
 
 
 def _test_idiom(doubt: Doubt, sentence: int, idiom: str) -> Fix:

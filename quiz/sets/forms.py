@@ -3,6 +3,7 @@ from pathlib import PurePath
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -13,9 +14,10 @@ from quiz.papers.importing import ImportRefused, Reading
 from quiz.papers.importing.limits import MAX_FILE_BYTES, check_file_size
 from quiz.papers.importing.normalise import HAN, clean_text
 from quiz.papers.reader_process import read_apart
-from quiz.problems.models import Kind, ProblemSet
+from quiz.problems.models import Kind, Problem, ProblemSet
 
 from .changes import MAX_TITLE_LENGTH
+from .drawing import stock
 
 MAX_DRAWN = 200
 
@@ -69,19 +71,42 @@ class UploadForm(forms.Form):
         self.title = one_line(self.reading.title or name)
 
 
-class SaveForm(forms.Form):
-    title = TitleField()
+class DestinationForm(forms.Form):
+    """Where problems go: into one of the teacher's sets, or into a new one with this title."""
+
+    title = TitleField(required=False)
     into = forms.ModelChoiceField(
         ProblemSet.objects.none(), label=_("Save into"), required=False, empty_label=_("A new set")
     )
 
-    def __init__(self, owner: User, data: Any = None, title: str = "") -> None:
-        super().__init__(data, initial={"title": title}, label_suffix="")
-        sets = owner.problem_sets.order_by("-pk")
+    def offer(self, sets: QuerySet[ProblemSet]) -> None:
         if sets.exists():
-            self.fields["into"].queryset = sets  # type: ignore[attr-defined]
+            self.fields["into"].queryset = sets.order_by("-pk")  # type: ignore[attr-defined]
         else:
             del self.fields["into"]
+
+    def clean(self) -> None:
+        if not (self.errors or self.cleaned_data["title"] or self.cleaned_data.get("into")):
+            self.add_error("title", gettext("Give the new set a title."))
+
+
+class SaveForm(DestinationForm):
+    def __init__(self, owner: User, data: Any = None, title: str = "", into: int | None = None) -> None:
+        super().__init__(data, initial={"title": title, "into": into}, label_suffix="")
+        self.offer(owner.problem_sets.all())
+
+
+class MoveForm(DestinationForm):
+    chosen = forms.ModelMultipleChoiceField(
+        Problem.objects.none(), error_messages={"required": _("Tick the problems to move.")}
+    )
+
+    def __init__(self, origin: ProblemSet, data: Any = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.fields["chosen"].queryset = origin.problems.order_by("position", "pk")  # type: ignore[attr-defined]
+        self.fields["title"].label = _("Title of the new set")
+        self.fields["into"].label = _("Move the ticked problems to")
+        self.offer(origin.owner.problem_sets.exclude(pk=origin.pk))
 
 
 class SetForm(forms.ModelForm):
@@ -100,18 +125,9 @@ class SetForm(forms.ModelForm):
         super().__init__(data, instance=instance, label_suffix="")
 
 
-class DrawForm(forms.Form):
-    title = TitleField()
-    kind = forms.ChoiceField(
-        label=_("Kind of question"), required=False, choices=[("", _("Any")), *Kind.choices]
-    )
-    level = forms.TypedChoiceField(
-        label=_("Level"),
-        required=False,
-        coerce=int,
-        empty_value=None,
-        choices=[("", _("Any")), *Level.choices],
-    )
+class DrawForm(DestinationForm):
+    kind = forms.ChoiceField(label=_("Kind of question"), required=False)
+    level = forms.TypedChoiceField(label=_("Level"), required=False, coerce=int, empty_value=None)
     count = forms.IntegerField(label=_("Number of problems"), min_value=1, max_value=MAX_DRAWN, initial=10)
     idioms = forms.CharField(
         label=_("Or list the idioms to test"),
@@ -121,8 +137,26 @@ class DrawForm(forms.Form):
         help_text=_("Each gets one problem, whatever the level and number above."),
     )
 
-    def __init__(self, data: Any = None) -> None:
-        super().__init__(data, label_suffix="")
+    field_order = ["into", "title"]
+
+    def __init__(self, data: Any = None, owner: User | None = None, into: str | None = None) -> None:
+        super().__init__(data, initial={"into": into}, label_suffix="")
+        self.offer(ProblemSet.objects.filter(owner=owner))
+        self.stock = stock()
+        for name, choices, held in (
+            ("kind", Kind.choices, {kind for kind, _level in self.stock}),
+            ("level", Level.choices, {level for _kind, level in self.stock}),
+        ):
+            offered = [(value, label) for value, label in choices if value in held]
+            self.fields[name].choices = [("", _("Any")), *offered]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        super().clean()
+        kind, level = self.cleaned_data.get("kind"), self.cleaned_data.get("level")
+        if kind and level and not self.cleaned_data.get("idioms") and (kind, level) not in self.stock:
+            levels = [str(label) for value, label in Level.choices if (kind, value) in self.stock]
+            message = gettext("The bank has this kind of question only at these levels: %(levels)s.")
+            self.add_error("level", message % {"levels": " / ".join(levels)})
 
     def clean_idioms(self) -> list[str]:
         text = clean_text(self.cleaned_data["idioms"]).replace(",", "，")

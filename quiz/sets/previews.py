@@ -7,7 +7,8 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from quiz.accounts.models import User
-from quiz.papers.importing import Doubt, Draft, Reading
+from quiz.idioms.queries import all_idiom_texts
+from quiz.papers.importing import Doubt, Draft, Reading, Skipped, read_as
 from quiz.prepared import insert
 from quiz.problems.forms import draft_form
 from quiz.problems.keys import plain_characters
@@ -42,6 +43,19 @@ def start_preview(owner: User, reading: Reading, title: str) -> Preview:
         older = Preview.objects.filter(owner=owner).order_by("-pk").values_list("pk", flat=True)
         Preview.objects.filter(pk__in=list(older[KEPT_PREVIEWS:])).delete()
     return preview
+
+
+def take_in(preview: Preview, index: int, form: str) -> int:
+    """Make a skipped part the preview's last problem, once. Returns the id of its item."""
+    fields = {name: value for name, value in preview.skipped[index].items() if name != "item"}
+    draft = read_as(Skipped(**fields), form, all_idiom_texts())
+    with transaction.atomic():
+        preview = Preview.objects.select_for_update().get(pk=preview.pk)
+        part = preview.skipped[index]
+        if "item" not in part:
+            part["item"] = preview.items.create(draft_fields=asdict(draft)).pk
+            preview.save(update_fields=["skipped"])
+    return part["item"]
 
 
 @transaction.atomic

@@ -32,6 +32,10 @@ class SystemAnswers:
         return self.done == self.total
 
     @property
+    def abstentions(self) -> int:
+        return sum(prediction.abstains for prediction in self.predictions.values())
+
+    @property
     def is_busy(self) -> bool:
         return isinstance(self.refusal, Busy)
 

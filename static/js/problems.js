@@ -1,4 +1,4 @@
-// A teacher's pages: printing, confirmations, sizes checked before sending, and focus after an edit.
+// A teacher's pages: printing, confirmations, sizes checked before sending, and open edits.
 (() => {
   // The server refuses a larger form with an error page, which would lose the pasted text.
   const LARGEST_PASTE = 2_400_000;
@@ -20,9 +20,19 @@
     if (tooLarge) target.reportValidity();
   });
 
+  // An open edit lives only in the page.
+  const isEdited = (field) => field.value !== field.defaultValue;
+  let sentForm = null;
+  document.addEventListener("submit", (event) => (sentForm = event.defaultPrevented ? null : event.target));
+  window.addEventListener("beforeunload", (event) => {
+    const editors = [...document.querySelectorAll("form:has([name=explanation])")].filter((form) => form !== sentForm);
+    const holdsWork = (form) => form.querySelector(".errorlist") || [...form.querySelectorAll("textarea, [type=text]")].some(isEdited);
+    if (editors.some(holdsWork)) event.preventDefault();
+  });
+
   // The control that was used is often gone after a card is replaced.
   document.addEventListener("htmx:afterSettle", ({ target }) => {
     if (!target.matches(".problem") || document.activeElement !== document.body) return;
-    (target.querySelector("[aria-invalid]") ?? target.querySelector("textarea") ?? target).focus();
+    (target.querySelector("[aria-invalid]") ?? target.querySelector("[name=text]") ?? target).focus();
   });
 })();

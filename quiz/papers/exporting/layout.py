@@ -1,6 +1,7 @@
 """A problem with its key, as it is set out on paper."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from quiz.papers.importing.drafts import Answer
 from quiz.problems.forms import Piece, Shape, form_of
@@ -28,6 +29,11 @@ class KeyedProblem:
     @property
     def key(self) -> str:
         return key_text(self.answer)
+
+
+def form_name(content: dict[str, Any]) -> str:
+    """Which of the importer's `FORM_NAMES` a problem has."""
+    return content.get("ask") or content.get("task") or ("plain" if "question" in content else "cloze")
 
 
 def key_text(answer: Answer) -> str:

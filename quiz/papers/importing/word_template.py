@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from quiz.problems.labels import LETTERS
 
+from .lettering import cut_at, next_letter, take_letter
 from .marked import Line, Marked
 from .normalise import draw_blanks
 
 TEXT_STYLE, OPTION_STYLE = "Question Text", "Question Option"
 
-_LABEL = r"(?:[（(]({0})[）)][.．、]?|({0})[.．、:：)）])"
-_OPENING_LABEL = re.compile(rf"\s*(?:{_LABEL.format('[A-Ja-j]')}|([A-J])\s)[ \t]*")
 # Text that is pasted into our file takes on the style around it, so the style alone is not enough.
 _NOT_TEXT = re.compile(r"\d+[.．、]\s*(?:下列|依次)|[A-J][.．、][^_]*$")
 _NOT_AN_OPTION = re.compile(
@@ -47,41 +46,27 @@ def _options(paragraphs: list[Paragraph]) -> tuple[list[Line], list[Paragraph]]:
     options: list[tuple[Marked, int]] = []
     taken = 0
     for content, _style, number in paragraphs:
-        label, index = _OPENING_LABEL.match(content.text), _letter_index(content)
-        later = (_letter_index(following.content) for following in paragraphs[taken + 1 : taken + 11])
-        next_index = next((found for found in later if found is not None), len(LETTERS))
+        index, content = take_letter(content)
+        next_index = next_letter([following.content for following in paragraphs[taken + 1 : taken + 11]])
         is_out_of_turn = index is not None and index < len(options)
-        if is_out_of_turn or len(options) == len(LETTERS) or _NOT_AN_OPTION.match(content.text):
+        if (
+            is_out_of_turn
+            or len(options) == len(LETTERS)
+            or (index is None and _NOT_AN_OPTION.match(content.text))
+        ):
             break
         taken += 1
-        if label and index is not None:
+        if index is not None:
             # A missing letter keeps its place, or the key would point at the wrong option.
             options += [(Marked(), number)] * (index - len(options))
-            content = content[label.end() :]
         elif next_index <= len(options):
             if not options or next_index < len(options):
                 return [], paragraphs  # pasted questions
             options[-1] = (options[-1][0] + content, options[-1][1])
             continue
-        options += [(text, number) for text in _split(content, LETTERS[len(options) + 1 : next_index])]
+        options += [(text, number) for text in cut_at(content, LETTERS[len(options) + 1 : next_index])]
     lines = [
         Line(Marked.of(f"{letter}．") + draw_blanks(text), number, "option")
         for letter, (text, number) in zip(LETTERS, options, strict=False)
     ]
     return lines, paragraphs[taken:]
-
-
-def _letter_index(content: Marked) -> int | None:
-    label = _OPENING_LABEL.match(content.text)
-    return LETTERS.index(label[label.lastindex or 0].upper()) if label else None
-
-
-def _split(content: Marked, letters: str) -> Iterator[Marked]:
-    """Cut a line where the letters that are due stand in it."""
-    for letter in letters:
-        label = re.search(rf"(?<![A-Za-z])(?<![A-Z][.．、]){_LABEL.format(letter)}", content.text)
-        if not label:
-            break
-        yield content[: label.start()].strip()
-        content = content[label.end() :].strip()
-    yield content

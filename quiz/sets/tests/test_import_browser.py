@@ -74,6 +74,30 @@ def test_a_teacher_goes_from_a_word_file_to_a_saved_set(page):
     assert answers(read_file(download.value.path().read_bytes(), IDIOMS)) == [0, 0, 1]
 
 
+def test_typed_work_outlasts_enter_a_change_of_view_and_a_reload(page):
+    start_import(page)
+    page.get_by_label("Or paste the questions").fill(PAPER)
+    page.get_by_role("button", name="Find the questions").click()
+    first, title = page.locator(".problem").first, page.get_by_label("Title")
+    first.get_by_role("link", name="Edit").click()
+    first.get_by_label("Explanation").fill("多余。")
+    title.fill("第三周")
+    with page.expect_response(lambda response: response.status == 204):
+        title.press("Enter")
+    with page.expect_event("dialog") as warning:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("button", name="need a look").click(no_wait_after=True)
+    assert warning.value.type == "beforeunload"
+    expect(first.get_by_label("Explanation")).to_have_value("多余。")
+    first.get_by_role("button", name="Keep the changes").click()
+    expect(first.locator(".explanation")).to_have_text("多余。")
+    title.fill("第四周")
+    page.get_by_role("button", name="need a look").click()
+    page.wait_for_url(lambda url: "doubts" in url)
+    page.reload()
+    expect(title).to_have_value("第四周")
+
+
 def test_an_import_works_without_javascript(new_page):
     page = new_page(java_script_enabled=False)
     start_import(page)

@@ -2,6 +2,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from quiz.papers.importing import FORM_NAMES
 from quiz.papers.tests.papers import (
     CLOZE,
     COHERENCE,
@@ -118,6 +119,62 @@ def test_an_edit_is_checked_before_it_replaces_the_draft(teacher, paste):
     teacher.post(url, fields | {"text": DOUBLE["text"]})
     draft = draft_in(preview.items.get())
     assert (draft.content, draft.answer, causes(draft)) == (DOUBLE, 1, [])
+
+
+def test_a_problem_stands_beside_its_source_and_the_place_of_its_key(teacher, paste):
+    preview = paste(f"{ONE}\n答案：A")
+    assert OPTION_LINE in page(teacher, preview)
+    press(teacher, preview, key="1")
+    assert "Set by you" in page(teacher, preview)
+
+
+@pytest.mark.parametrize("form", FORM_NAMES)
+def test_another_form_is_offered_in_the_editor_and_changes_nothing_until_it_is_kept(teacher, paste, form):
+    preview = paste(f"{ONE}\n答案：A")
+    offer = teacher.get(reverse("problems:edit_item", args=[preview.items.get().pk]), {"form": form})
+    assert offer.context["form"].initial["kind"] == form
+    assert draft_in(preview.items.get()).content == CLOZE
+
+
+def test_a_cloze_can_become_a_plain_question_with_its_key(teacher, paste):
+    preview = paste(f"{ONE}\n答案：C")
+    url = reverse("problems:edit_item", args=[preview.items.get().pk])
+    teacher.post(url, teacher.get(url, {"form": "plain"}).context["form"].initial)
+    draft = draft_in(preview.items.get())
+    assert (draft.content, draft.answer) == ({"question": TEXT, "options": CLOZE["options"]}, 2)
+    assert OPTION_LINE in draft.source
+
+
+@pytest.mark.parametrize("form", FORM_NAMES)
+@pytest.mark.parametrize(
+    "question", ["《背影》的作者是谁？\nA．鲁迅 B．朱自清\n答案：B", "长江全长____千米。"]
+)
+def test_a_skipped_question_can_be_taken_in_as_any_form_once(teacher, paste, question, form):
+    preview = paste(f"1．{question}")
+    assert "Take it in" in page(teacher, preview)
+    for _tap in range(2):
+        shown = teacher.post(
+            reverse("problems:take", args=[preview.pk]), {"part": 0, "form": form}, follow=True
+        )
+    assert "1 idiom problem was found" in shown.text and "Take it in" not in shown.text
+    assert teacher.get(reverse("problems:edit_item", args=[preview.items.get().pk])).status_code == 200
+    if form == "plain" and "背影" in question:
+        save(teacher, preview)
+        assert (Problem.objects.get().content["options"], Problem.objects.get().key) == (
+            ["鲁迅", "朱自清"],
+            1,
+        )
+    else:
+        press(teacher, preview, leave_out="yes")
+        assert "Left out" in page(teacher, preview)
+
+
+def test_the_title_and_the_set_to_save_into_outlast_a_change_of_view(teacher, paste, problem_set):
+    preview = paste(f"1．这幅画再添几笔就是____了。\n{OPTION_LINE}")
+    moved = save(teacher, preview, title="周测", into=problem_set.pk, show="page=2&doubts")
+    assert moved.url.endswith("?doubts=&page=2") and ProblemSet.objects.count() == 1
+    text = page(teacher, preview)
+    assert 'value="周测"' in text and f'value="{problem_set.pk}" selected' in text
 
 
 def test_a_repeat_in_the_file_is_left_out_until_it_is_put_back(teacher, paste):

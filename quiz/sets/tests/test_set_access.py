@@ -8,7 +8,7 @@ from quiz.system.refusals import Withheld
 
 OPEN_TO_TEACHERS = {"sets", "new", "draw", "import", "template"}
 OPEN_WHEN_SHARED = {"set", "system_score", "copy", "print", "export"}
-POST_ONLY = {"hints", "discard", "system_score", "copy", "delete"}
+POST_ONLY = {"hints", "discard", "take", "system_score", "copy", "move", "delete"}
 ROUTES = [pattern.name for pattern in urls.urlpatterns]
 OWNED = [name for name in ROUTES if name not in OPEN_TO_TEACHERS]
 
@@ -19,7 +19,7 @@ def visit(paste, problem_set):
     arguments = (
         {name: [] for name in OPEN_TO_TEACHERS}
         | {"template": ["docx"], "export": [problem_set.pk, "xlsx"]}
-        | {name: [preview.pk] for name in ("preview", "hints", "discard")}
+        | {name: [preview.pk] for name in ("preview", "hints", "discard", "take")}
         | {name: [preview.items.get().pk] for name in ("item", "edit_item")}
         | {name: [problem_set.problems.first().pk] for name in ("problem", "edit_problem")}
     )

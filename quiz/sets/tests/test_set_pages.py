@@ -18,6 +18,7 @@ from quiz.papers.tests.papers import (
 )
 from quiz.problems.keys import is_correct
 from quiz.problems.models import Kind, Prediction, Problem, ProblemSet, Question
+from quiz.sets.changes import create_set
 from quiz.sets.queries import problems_in
 
 
@@ -40,6 +41,29 @@ def draw(teacher, **data):
         ({"text": TEXT.replace("____", "＿＿"), "options": OPTION_LINE, "key": "ａ"}, CLOZE, 0),
         ({"text": DOUBLE["text"], "options": "\r\n".join(map(" ".join, DOUBLE["options"]))}, DOUBLE, None),
         ({"text": TEXT, "key": "画蛇添足/多此一举"}, {"text": TEXT}, [["画蛇添足", "多此一举"]]),
+        ({"text": TEXT, "options": "A．画蛇添足 B．画龙点睛\n雪中送炭\nD．抛砖引玉", "key": "C"}, CLOZE, 2),
+        ({"text": TEXT, "options": OPTION_LINE, "explanation": "有同学因此选B，其实不对。"}, CLOZE, None),
+        (
+            {
+                "kind": "plain",
+                "passage": "他真是罄竹难书。",
+                "text": "错在哪里？",
+                "options": "褒贬 不当\n对象不当",
+                "key": "A",
+            },
+            {"question": "错在哪里？", "passage": "他真是罄竹难书。", "options": ["褒贬 不当", "对象不当"]},
+            0,
+        ),
+        (
+            {"kind": "complete", "text": "守株待（ ）、对□□琴", "key": "兔 牛 弹"},
+            {"text": "守株待____、对________琴", "task": "complete"},
+            [["兔"], ["牛"], ["弹"]],
+        ),
+        (
+            {"kind": "meaning", "text": "比喻做多余的事：", "key": "画蛇添足/多此一举"},
+            {"text": "比喻做多余的事：____", "task": "meaning"},
+            [["画蛇添足", "多此一举"]],
+        ),
         ({"kind": "correct", "text": SENTENCE_LINES, "key": "A"}, COHERENCE, 0),
         (
             {
@@ -64,6 +88,13 @@ def test_every_form_of_problem_can_be_written_by_hand(teacher, fields, content, 
     ("fields", "message"),
     [
         ({"text": TEXT, "options": OPTION_LINE, "key": "E"}, "does not name one answer"),
+        ({"text": TEXT, "options": OPTION_LINE, "key": "?", "explanation": "故选B。"}, "does not name one"),
+        ({"text": TEXT, "options": "画蛇添足\n雪中送炭\n画蛇添足"}, "A and C are the same"),
+        ({"kind": "wrong", "text": SENTENCE_LINES, "options": "12\n21"}, "A and B are the same"),
+        ({"text": TEXT, "options": "A．画蛇添足\nC．雪中送炭\nD．抛砖引玉", "key": "C"}, "C is out of turn"),
+        ({"text": TEXT, "passage": "一段材料。"}, "Only a plain question"),
+        ({"kind": "complete", "text": "守株待____", "options": "兔\n牛"}, "leave this empty"),
+        ({"kind": "plain", "text": "哪个对？"}, "Write 2 to 10 options"),
         ({"text": TEXT, "options": "画蛇添足"}, "Write 2 to 10 options"),
         ({"text": "长" * 2000 + "____"}, "longer than 2000"),
         ({"kind": "wrong", "text": "他不厌其烦，津津有味。\n门可罗雀。"}, "Sentence 1: put"),
@@ -89,6 +120,58 @@ def test_problems_can_be_moved_and_removed(teacher, problem_set):
     teacher.post(url("problem", second.pk), {"up": ""})
     teacher.post(url("problem", third.pk), {"remove": ""})
     assert problems_in(problem_set) == [second, first, *rest]
+
+
+def test_removing_a_problem_stays_on_its_page(teacher):
+    long = create_set(teacher.user, "题库", [Problem(content=CLOZE, key=0) for _ in range(102)])
+    *_, before, gone, last = problems_in(long)
+    assert teacher.post(url("problem", gone.pk), {"remove": ""}).url.endswith(f"?page=3#card-{last.pk}")
+    assert teacher.post(url("problem", last.pk), {"remove": ""}).url.endswith(f"?page=2#card-{before.pk}")
+
+
+def test_problems_move_to_another_set_or_to_a_new_one(teacher, problem_set):
+    first, second, third, *rest = problems_in(problem_set)
+    for _tap in range(2):
+        teacher.post(url("move", problem_set.pk), {"chosen": [third.pk], "title": "第二单元"})
+    other = ProblemSet.objects.get(title="第二单元")
+    teacher.post(url("move", problem_set.pk), {"chosen": [second.pk, first.pk], "into": other.pk})
+    assert (problems_in(other), problems_in(problem_set)) == ([third, first, second], rest)
+
+
+def test_problems_move_only_between_ones_own_sets(teacher, problem_set, client_for):
+    foreign = create_set(client_for("other").user, "别人的", [theirs := Problem(content=CLOZE)])
+    teacher.post(
+        url("move", problem_set.pk), {"chosen": [problem_set.problems.first().pk], "into": foreign.pk}
+    )
+    teacher.post(url("move", problem_set.pk), {"chosen": [theirs.pk], "title": "拿来"})
+    assert (problems_in(foreign), ProblemSet.objects.count()) == ([theirs], 2)
+
+
+def test_a_shared_set_names_its_owner(problem_set, client_for):
+    ProblemSet.objects.update(is_shared=True)
+    assert "Shared by teacher" in client_for("other").get(url("set", problem_set.pk)).text
+
+
+@pytest.fixture
+def small_bank(db):
+    Problem.objects.all().delete()
+    Problem.objects.create(content=CLOZE, key=0, level=1)
+    Problem.objects.create(content={"text": "大家都在____地训练。"}, key=[["争分夺秒"]], level=4)
+    Problem.objects.create(content=COHERENCE, key=0, level=1)
+
+
+def test_the_draw_offers_only_what_the_bank_has(small_bank, teacher):
+    fields = teacher.get(url("draw")).context["form"].fields
+    assert [value for value, _ in fields["kind"].choices] == ["", "cloze", "written", "coherence"]
+    assert [value for value, _ in fields["level"].choices] == ["", 1, 4]
+    assert "only at these levels: Beginner" in draw(teacher, kind="coherence", level=4)[0]
+    assert sorted(p.key for p in draw(teacher, kind="written")[1]) == [[["争分夺秒"]], [["画蛇添足"]]]
+
+
+def test_a_draw_adds_to_a_set_what_it_does_not_hold(small_bank, teacher):
+    own = create_set(teacher.user, "第一单元", [Problem(content=CLOZE, key=0)])
+    draw(teacher, title="", into=own.pk, level=1)
+    assert [problem.content for problem in problems_in(own)] == [CLOZE, COHERENCE]
 
 
 def test_a_set_is_drawn_by_level_as_copies(bank, teacher):

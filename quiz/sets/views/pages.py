@@ -8,8 +8,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from quiz.accounts.access import UserRequest
+from quiz.papers.importing import FORM_NAMES
+from quiz.papers.typed import as_typed
 from quiz.sets.cards import Card, whole_shapes
-from quiz.sets.editor import ProblemForm
+from quiz.sets.editor import ProblemForm, in_form
 from quiz.sets.system_answers import SystemAnswers, answer_more, answers_so_far
 
 PAGE_SIZE = 50
@@ -21,7 +23,11 @@ def page_of(request: UserRequest, cards: list[Card]) -> Page:
 
 def place_of(cards: list[Card], pk: int) -> str:
     """The query and fragment that lead to a card."""
-    index = next((index for index, card in enumerate(cards) if card.pk == pk), 0)
+    return place_at([card.pk for card in cards], pk)
+
+
+def place_at(order: list[int], pk: int) -> str:
+    index = order.index(pk) if pk in order else 0
     return f"?page={index // PAGE_SIZE + 1}#card-{pk}"
 
 
@@ -49,6 +55,9 @@ def edit_card(
 ) -> HttpResponse:
     """The editor in place of a card or, without JavaScript, on a page of its own."""
     form = ProblemForm(request.POST if request.method == "POST" else None, card.draft, f"edit-{card.pk}")
+    if request.GET.get("form") in FORM_NAMES:
+        # Only an offer: the problem stays as it is until the teacher keeps the changes.
+        form.initial = as_typed(in_form(card.draft, request.GET["form"]))
     if form.is_valid():
         return save(form)
     context: dict[str, Any] = {"form": form, "card": card, "back": back()}

@@ -1,23 +1,27 @@
 """From an upload to a saved set."""
 
 import threading
+from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import UserRequest, teacher_required
+from quiz.papers.importing import FORM_NAMES
+from quiz.papers.importing.blanks import has_gap
+from quiz.papers.importing.options import option_labels
 from quiz.problems.models import Preview, PreviewItem
 from quiz.sets.cards import Card
 from quiz.sets.changes import TooMany
-from quiz.sets.editor import ProblemForm
+from quiz.sets.editor import FORM_CHOICES, ProblemForm
 from quiz.sets.fixes import fixed, with_key
 from quiz.sets.forms import SaveForm, UploadForm
-from quiz.sets.previews import draft_in, save_preview, start_preview, store_draft
+from quiz.sets.previews import KEPT_PREVIEWS, draft_in, save_preview, start_preview, store_draft, take_in
 
 from .pages import edit_card, page_of, place_of, shown_cards, with_answers
 
@@ -26,6 +30,8 @@ SKIPPED_SHOWN = 500
 MAX_READINGS = 3
 SECONDS_TO_WAIT = 10
 
+# In the session: the set that each preview is to be saved into.
+_INTO = "previews_into"
 _readings = threading.BoundedSemaphore(MAX_READINGS)
 
 
@@ -48,11 +54,15 @@ def _read_upload(request: UserRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES)
     context: dict[str, Any] = {"form": form}
     if form.is_valid():
-        if form.reading.drafts:
+        if form.reading.drafts or any(_looks_like_a_question(part.source) for part in form.reading.skipped):
             return redirect("problems:preview", start_preview(request.user, form.reading, form.title).pk)
         form.add_error(None, _("No idiom questions were found. Compare yours with a template."))
-        context |= _skipped(form.reading.skipped)
+        context |= _skipped([asdict(part) for part in form.reading.skipped])
     return render(request, "sets/upload.html", context)
+
+
+def _looks_like_a_question(source: str) -> bool:
+    return has_gap(source) or bool(option_labels(source))
 
 
 @teacher_required
@@ -60,8 +70,19 @@ def preview(request: UserRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(Preview, pk=pk, owner=request.user)
     if found.saved_as_id:
         return redirect("problems:set", found.saved_as_id)
+    into = request.session.get(_INTO, {}).get(str(pk))
+    form = SaveForm(request.user, request.POST if request.method == "POST" else None, found.title, into)
+    if form.is_bound:
+        _remember(request, found, form)
+    if "show" in request.POST:
+        shown = QueryDict(request.POST["show"])
+        query = {name: shown[name] for name in ("doubts", "page") if name in shown}
+        return (
+            HttpResponse(status=204)
+            if request.htmx
+            else redirect(reverse("problems:preview", args=[pk], query=query))
+        )
     cards = _cards(found)
-    form = SaveForm(request.user, request.POST if request.method == "POST" else None, found.title)
     if form.is_valid():
         try:
             if any(card.is_whole and not card.is_left_out for card in cards):
@@ -76,6 +97,27 @@ def preview(request: UserRequest, pk: int) -> HttpResponse:
     page = page_of(request, [card for card in cards if card.needs_a_look or not only_doubts])
     context |= {"form": form, "page": page, "only_doubts": only_doubts, "shown": [card.pk for card in page]}
     return render(request, "sets/preview.html", context | _skipped(found.skipped))
+
+
+def _remember(request: UserRequest, found: Preview, form: SaveForm) -> None:
+    """Keep what was typed above the problems, whichever button sent it."""
+    form.full_clean()
+    if title := form.cleaned_data.get("title"):
+        Preview.objects.filter(pk=found.pk).update(title=title)
+    into = form.cleaned_data.get("into")
+    others = [entry for entry in request.session.get(_INTO, {}).items() if entry[0] != str(found.pk)]
+    request.session[_INTO] = dict([*others[-KEPT_PREVIEWS:], (str(found.pk), into.pk if into else None)])
+
+
+@teacher_required
+@require_POST
+def take(request: UserRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(Preview, pk=pk, owner=request.user)
+    parts = {str(index): index for index, part in enumerate(found.skipped) if part.get("source")}
+    index, form = parts.get(request.POST.get("part", "")), request.POST.get("form", "")
+    if index is None or form not in FORM_NAMES:
+        return redirect("problems:preview", pk)
+    return redirect(_place(found.items.get(pk=take_in(found, index, form))))
 
 
 @teacher_required
@@ -149,6 +191,7 @@ def _state(request: UserRequest, found: Preview, cards: list[Card], work: bool =
     return {
         "preview": found,
         "can_edit": True,
+        "form_choices": FORM_CHOICES,
         "answers": answers,
         "answers_url": reverse("problems:hints", args=[found.pk]),
         "found": len(cards),
@@ -159,5 +202,6 @@ def _state(request: UserRequest, found: Preview, cards: list[Card], work: bool =
     }
 
 
-def _skipped(parts: list[Any]) -> dict[str, Any]:
-    return {"skipped": parts[:SKIPPED_SHOWN], "skipped_count": len(parts), "more": len(parts[SKIPPED_SHOWN:])}
+def _skipped(parts: list[dict[str, Any]]) -> dict[str, Any]:
+    left = [part | {"index": index} for index, part in enumerate(parts) if "item" not in part]
+    return {"skipped": left[:SKIPPED_SHOWN], "skipped_count": len(left), "more": len(left[SKIPPED_SHOWN:])}

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
+from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -11,16 +12,16 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import UserRequest, teacher_required
-from quiz.problems.models import Preview, ProblemSet
+from quiz.problems.models import Preview, Problem, ProblemSet
 from quiz.sets.cards import Card, draft_of
-from quiz.sets.changes import TooMany, copy_of, create_set
+from quiz.sets.changes import TooMany, add_problems, copy_of, create_set, move_problems
 from quiz.sets.drawing import draw as draw_problems
-from quiz.sets.forms import DrawForm, SetForm
+from quiz.sets.forms import DrawForm, MoveForm, SetForm
 from quiz.sets.queries import problems_in, visible_sets, with_sizes
 from quiz.sets.system_answers import score
 from quiz.system.consultations import check_not_withheld
 
-from .pages import PAGE_SIZE, page_of, shown_cards, with_answers
+from .pages import PAGE_SIZE, page_of, place_at, shown_cards, with_answers
 
 
 @teacher_required
@@ -50,15 +51,18 @@ def new(request: UserRequest) -> HttpResponse:
 
 @teacher_required
 def draw(request: UserRequest) -> HttpResponse:
-    form = DrawForm(request.POST if request.method == "POST" else None)
+    form = DrawForm(request.POST if request.method == "POST" else None, request.user, request.GET.get("into"))
     if form.is_valid():
-        wish = form.cleaned_data
+        wish, into = form.cleaned_data, form.cleaned_data.get("into")
         problems, lacking = draw_problems(
-            request.user, wish["count"], wish["kind"], wish["level"], wish["idioms"]
+            request.user, wish["count"], wish["kind"], wish["level"], wish["idioms"], into
         )
         try:
             if problems:
-                problem_set = create_set(request.user, wish["title"], problems)
+                problem_set = into or create_set(request.user, wish["title"], problems)
+                if into:
+                    add_problems(into, problems)
+                    messages.success(request, _("Problems added: %(count)d.") % {"count": len(problems)})
                 _report_shortfall(request, lacking, 0 if wish["idioms"] else wish["count"], len(problems))
                 return redirect("problems:set", problem_set.pk)
             form.add_error(None, _("The bank has no such problems. Try another kind, level or list."))
@@ -80,7 +84,27 @@ def detail(request: UserRequest, pk: int) -> HttpResponse:
     problem_set, cards = open_set(request, pk)
     page = page_of(request, cards)
     context = set_state(request, problem_set, cards) | {"page": page, "shown": [card.pk for card in page]}
-    return render(request, "sets/set.html", context)
+    return render(request, "sets/set.html", context | {"move_form": MoveForm(problem_set)})
+
+
+@teacher_required
+@require_POST
+def move(request: UserRequest, pk: int) -> HttpResponse:
+    origin = get_object_or_404(ProblemSet, pk=pk, owner=request.user)
+    form = MoveForm(origin, request.POST)
+    try:
+        if form.is_valid():
+            chosen, title = list(form.cleaned_data["chosen"]), form.cleaned_data["title"]
+            with transaction.atomic():
+                into = form.cleaned_data.get("into") or create_set(request.user, title)
+                move_problems(chosen, into)
+            message = _("Problems moved to “%(title)s”: %(count)d.")
+            messages.success(request, message % {"title": into.title, "count": len(chosen)})
+        elif not form.has_error("chosen", "invalid_choice"):  # a second tap finds them gone
+            messages.error(request, " ".join(str(errors[0]) for errors in form.errors.values()))
+    except TooMany as error:
+        messages.error(request, str(error))
+    return redirect(reverse("problems:set", args=[pk], query={"page": request.POST.get("page", "1")}))
 
 
 @teacher_required
@@ -122,6 +146,12 @@ def copy(request: UserRequest, pk: int) -> HttpResponse:
     except TooMany as error:
         messages.error(request, str(error))
     return redirect("problems:set", pk)
+
+
+def place_in(set_pk: int, pk: int) -> str:
+    """The address of a problem's card."""
+    order = Problem.objects.filter(problem_set=set_pk).order_by("position", "pk").values_list("pk", flat=True)
+    return reverse("problems:set", args=[set_pk]) + place_at(list(order), pk)
 
 
 def open_set(request: UserRequest, pk: int) -> tuple[ProblemSet, list[Card]]:

@@ -70,7 +70,7 @@ def _teacher(name: str | None) -> User:
 def _report(reading: Reading) -> str:
     lines = []
     for draft in reading.drafts:
-        text = draft.form.texts[0]
+        text = "".join(draft.form.texts[:1])
         lines.append(f"{draft.where}: {excerpt(text)} [{key_text(draft.answer) or '?'}]")
         lines += [f"    {doubt.message}" for doubt in draft.doubts]
     lines += [f"Skipped {part.where}: {part.why}" for part in reading.skipped]
