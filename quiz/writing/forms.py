@@ -2,12 +2,13 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from quiz.writing.text import with_standard_blanks
-from recommender.problems import BLANK
+from recommender.problems import BLANK, MAX_TEXT_LENGTH
 
-MAX_LENGTH = 1000
+MAX_LENGTH = 10_000
 
 
 class WritingForm(forms.Form):
+    longest = MAX_LENGTH
     # No maxlength in the browser: it would cut a pasted text off without a word.
     text = forms.CharField(
         label=_("Your text"),
@@ -17,15 +18,17 @@ class WritingForm(forms.Form):
 
     def clean_text(self) -> str:
         text = self.cleaned_data["text"].replace("\r\n", "\n")
-        if len(text) > MAX_LENGTH:
+        if len(text) > self.longest:
             message = _("The text has %(length)d characters; the limit is %(limit)d. Send it in parts.")
-            raise forms.ValidationError(message, params={"length": len(text), "limit": MAX_LENGTH})
+            raise forms.ValidationError(message, params={"length": len(text), "limit": self.longest})
         if not any("一" <= character <= "鿿" for character in text):
             raise forms.ValidationError(self.fields["text"].error_messages["required"])
         return text
 
 
 class SuggestionForm(WritingForm):
+    longest = MAX_TEXT_LENGTH - len(BLANK)
+
     def clean_text(self) -> str:
         text = with_standard_blanks(super().clean_text())
         if BLANK not in text:

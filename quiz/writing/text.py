@@ -4,13 +4,14 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
+from quiz.idioms.models import SHORTEST_IDIOM
 from recommender.problems import BLANK
 
 # A tilde between numbers is a range (3~5), not a blank.
 BLANK_MARK = re.compile(r"[_＿﹍]+|(?<!\d)[~～〜]+|[~～〜]+(?!\d)|[（(]\s*[）)]|[\[【]\s*[\]】]")
 SENTENCE = re.compile(r"[^。！？!?\n]+[。！？!?]*[”’」』]*")
-# Three-character entries are mostly ordinary words, such as 下马威.
-SHORTEST_IDIOM, LONGEST_IDIOM = 4, 15
+_WRAP = re.compile(r"(?<=[\w，、])[ \t]{0,8}\r?\n[ \t]{0,8}(?=[\w，、。])")
+LONGEST_IDIOM = 15
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,23 @@ class Occurrence:
 
 def with_standard_blanks(text: str) -> str:
     return BLANK_MARK.sub(BLANK, text)
+
+
+def unwrapped(text: str) -> tuple[str, list[int]]:
+    """The text without the line breaks inside its sentences, and where each of its characters stood."""
+    dropped = {index for match in _WRAP.finditer(text) for index in range(*match.span())}
+    offsets = [index for index in range(len(text)) if index not in dropped]
+    return "".join(text[index] for index in offsets), offsets
+
+
+def with_replacement(text: str, order: str) -> str:
+    """Carry out `start:new:old`, unless the text has changed there, as after a second tap."""
+    text = text.replace("\r\n", "\n").strip()
+    if match := re.fullmatch(r"([0-9]{1,6}):([^:]{1,30}):(.+)", order.replace("\r\n", "\n"), re.DOTALL):
+        start, new, old = int(match[1]), match[2], match[3]
+        if text.startswith(old, start):
+            return text[:start] + new + text[start + len(old) :]
+    return text
 
 
 def possible_idioms(text: str) -> set[str]:

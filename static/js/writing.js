@@ -9,3 +9,19 @@ htmx.onLoad(() => {
     field.focus();
   });
 });
+
+// Kept in this page's history entry, so that the text is there after Back or a reload, and nowhere else.
+(() => {
+  const field = () => document.querySelector("#writing textarea");
+  const keep = () => field() && history.replaceState({ ...history.state, text: field().value }, "");
+  window.addEventListener("pageshow", () => {
+    if (history.state?.text) field().value = history.state.text;
+  });
+  for (const type of ["change", "click", "htmx:afterSettle"]) document.addEventListener(type, keep);
+  // Safari refuses more than a hundred changes of the history in ten seconds.
+  let pause;
+  document.addEventListener("input", () => {
+    clearTimeout(pause);
+    pause = setTimeout(keep, 300);
+  });
+})();

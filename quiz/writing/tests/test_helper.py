@@ -42,10 +42,11 @@ def test_traditional_text_gets_the_same_suggestions(client):
         ("only ____ English", "suggest", "Write or paste some Chinese"),
         ("没有空。", "suggest", "Mark where the idiom goes"),
         ("他～地说～。", "suggest", "has 2 blanks"),
-        ("字" * 1001, "check", "has 1001 characters; the limit is 1000"),
+        ("字" * 10_001, "check", "has 10001 characters; the limit is 10000"),
         ("他____地说。", "check", "has a blank"),
-        ("一心一意" * 41, "check", "has 41 idioms; the limit is 40"),
+        ("一心一意" * 401, "check", "has 401 idioms; the limit is 400"),
     ],
+    ids=lambda value: value[:20],
 )
 def test_unusable_text_gets_its_cause_and_stays_in_the_box(client, dictionary, text, task, message):
     page = ask(client, text, task).text

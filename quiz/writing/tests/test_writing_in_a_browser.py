@@ -12,5 +12,20 @@ def test_a_writer_inserts_a_blank_gets_suggestions_and_has_the_result_checked(pa
     expect(page.locator("#insert-blank")).to_be_visible()
     page.fill("textarea", "练了十年，他的技艺已经炉火纯青。")
     page.click("text=Check my idioms")
-    expect(page.locator(".row")).to_have_count(1)
+    expect(page.locator("#check .sentence")).to_contain_text("炉火纯青")
     expect(page.locator("main")).to_contain_text("Take this as a hint")
+
+
+def test_an_essay_is_checked_to_its_end_mended_with_a_tap_and_kept_after_back(page):
+    essay = "".join(f"第{n}天，他一心一意地练字。" for n in range(350)) + "他迫不急待地跑了。"
+    page.goto("/write/")
+    page.fill("textarea", essay)
+    page.click("text=Check my idioms")
+    expect(page.locator("#check")).to_be_visible()
+    expect(page.locator("#checked")).to_have_count(0, timeout=90_000)
+    page.get_by_role("button", name="迫不及待").dblclick()
+    mended = essay.replace("迫不急待", "迫不及待")
+    expect(page.locator("textarea")).to_have_value(mended)
+    page.click("nav >> text=Dictionary")
+    page.go_back()
+    expect(page.locator("textarea")).to_have_value(mended)
