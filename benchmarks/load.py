@@ -11,7 +11,6 @@ import json
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -116,11 +115,8 @@ def measure(folder: Path, options: argparse.Namespace) -> bool:
     memory: list[list[int]] = []
     with site.serving(stdout=subprocess.DEVNULL):
         watcher = gevent.spawn(watch_memory, site, memory)
-        site.wait_for(lambda health: health.get("model", "").startswith(options.model), 900)
         if not options.cold:
-            start = time.monotonic()
-            site.wait_for(lambda health: health.get("precomputing") is False, 3600)
-            print(f"predicting the bank: {time.monotonic() - start:.0f} s")
+            site.wait_for(lambda health: health.get("model", "").startswith(options.model), 900)
         table = "classes_response" if options.scenario == "exam" else "practice_answer"
         before = site.count(table)
         environment = (sit_exam if options.scenario == "exam" else practise)(site, options)
@@ -140,8 +136,8 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=int, default=60, help="how long to measure once everyone plays")
     parser.add_argument("--learners", type=int, default=300)
     parser.add_argument("--model", choices=["bert", "bilstm"], default="bert")
-    parser.add_argument("--cold", action="store_true", help="do not wait for the bank's predictions")
-    parser.add_argument("--data", type=Path, help="a scratch data folder to keep, with its predictions")
+    parser.add_argument("--cold", action="store_true", help="measure from the moment that the site is ready")
+    parser.add_argument("--data", type=Path, help="a scratch data folder to keep for the next run")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         sys.exit(not measure(arguments.data or Path(scratch), arguments))

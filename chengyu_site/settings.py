@@ -39,6 +39,8 @@ DATA_UPLOAD_MAX_NUMBER_FILES = 10
 
 RECOMMENDER_MODEL = environment.choice("CHENGYU_MODEL", ["bert", "bilstm"])
 PRECOMPUTE_PREDICTIONS = environment.flag("CHENGYU_PRECOMPUTE", default=True)
+# Functions that an app needs from one below it, which it must not import.
+DESCRIPTION_SEARCH = "quiz.system.descriptions.idioms_described"
 EXAM_SECRECY_CHECK = "quiz.classes.secrecy.withhold_exam_text"
 ANYONE_MAY_TEACH = environment.choice("CHENGYU_TEACHERS", ["anyone", "approved"]) == "anyone"
 

@@ -41,6 +41,7 @@ def sample_records(bundled_records):
         for record in problems.values()
         for idiom in [
             *Problem(**record).shape.idioms,
+            *Problem(**record).form.tested_idioms(record["key"]),
             *record["random_distractors"],
             *record["also_accepted"],
         ]

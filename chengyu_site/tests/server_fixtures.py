@@ -8,8 +8,9 @@ from chengyu_site.tests.servers import Site
 
 @pytest.fixture(scope="session")
 def prepared(tmp_path_factory):
-    """A data folder after the first set-up, to be copied."""
-    site = Site(tmp_path_factory.mktemp("prepared"))
+    """A data folder after the first set-up, to be copied. Test processes share it: set-up takes a lock."""
+    own = tmp_path_factory.getbasetemp()
+    site = Site((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "prepared")
     site.manage("prepare")
     return site
 

@@ -13,7 +13,7 @@ pytestmark = pytest.mark.parametrize(("locale", "scheme"), [("en", "light"), ("z
 def answer(page):
     expect(page.locator(".question")).to_be_visible()
     if page.locator(".typed").count():
-        page.fill(".typed", "天方夜谭")
+        page.locator(".typed").first.fill("天方夜谭")
     page.locator(".question button").first.click()
     expect(page.locator(".verdict")).to_be_visible()
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 import requests
 
-from chengyu_site.tests.servers import ROOT, Site, wait_until
+from chengyu_site.tests.servers import ROOT, Site
 from chengyu_site.tests.visitors import Visitor
 
 
@@ -61,10 +61,12 @@ def test_idle_connections_hold_no_thread(site):
         assert requests.get(site.url, timeout=20).ok
 
 
-def test_a_round_is_predicted_before_it_is_answered(own_site):
-    with own_site.serving():
-        wait_until(lambda: Visitor(own_site).start_round() and own_site.count("problems_prediction") >= 10)
-    assert own_site.count("practice_answer") == 0
+def test_the_model_has_nothing_of_the_bank_left_to_answer_once_the_site_is_ready(prepared, tmp_path):
+    with prepared.copy_to(tmp_path, CHENGYU_PRECOMPUTE="1").serving() as site:
+        stored = site.count("problems_prediction")
+        visitor = Visitor(site)
+        assert visitor.answer(visitor.start_round(), 1).status_code == 302
+        assert site.count("problems_prediction") == stored > site.count("problems_problem")
 
 
 def test_a_disk_that_takes_no_more_is_reported_and_the_site_recovers(own_site):

@@ -36,4 +36,7 @@ MOVED = {
     "quiz.problems.templatetags.questions.ask": f"{_ADAPTERS}.ask",
     "quiz.problems.urls": "quiz.sets.urls",
     "quiz.problems.views": "quiz.sets.views",
+    "quiz.writing.advice.Check": "quiz.writing.proofreading.Check",
+    "quiz.writing.advice.Finding": "quiz.writing.proofreading.Finding",
+    "quiz.writing.advice.check": "quiz.writing.proofreading.check",
 }

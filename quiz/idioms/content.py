@@ -1,10 +1,13 @@
-"""The entries written for this project: core and modern idioms, stories, misuses and variants."""
+"""The entries written here: core and modern idioms, stories, misuses, variants and groups."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Annotated
+
+from pydantic import Field
 
 from quiz.compatibility.finder import names_moved_from
-from quiz.idioms.content_files import Bilingual, Record, Text, read_files, read_records
-from quiz.idioms.models import Connotation, Level, MisuseKind, OriginKind
+from quiz.idioms.content_files import Bilingual, Clued, Record, Text, read_files, read_records
+from quiz.idioms.models import MOST_COMPARED, Connotation, Level, MisuseKind, OriginKind
 
 __getattr__ = names_moved_from(__name__)
 
@@ -29,10 +32,27 @@ class Story(Bilingual):
     source: Text
 
 
+class Use(Clued):
+    text: Text
+
+
+class AskedUses(Record):
+    right: Use
+    wrong: Use
+
+
 class Misuse(Bilingual):
     kind: MisuseKind
+    # The entry page shows these two, so quizzes ask two others.
     right: Text
     wrong: Text
+    asked: AskedUses
+
+
+class Confusables(Bilingual):
+    """`zh` and `en` say what the members share; each member's own say what sets it apart."""
+
+    members: Annotated[dict[Text, Bilingual], Field(min_length=2, max_length=MOST_COMPARED)]
 
 
 @dataclass(frozen=True)
@@ -42,6 +62,7 @@ class IdiomContent:
     misuses: dict[str, Misuse]
     # Variant spelling to usual spelling.
     variants: dict[str, str]
+    confusables: dict[str, Confusables] = field(default_factory=dict)
 
 
 def read_idiom_content() -> IdiomContent:
@@ -50,4 +71,5 @@ def read_idiom_content() -> IdiomContent:
         stories=read_records("stories/*.toml", Story),
         misuses=read_records("misuse/*.toml", Misuse),
         variants={k: v for _, table in read_files("variants.toml") for k, v in table.items()},
+        confusables=read_records("confusables.toml", Confusables),
     )

@@ -23,6 +23,12 @@ class Bilingual(Record):
     en: Text
 
 
+class Clued(Bilingual):
+    """An explanation that points at the words of a text which decide the matter."""
+
+    clue: Text
+
+
 R = TypeVar("R", bound=Record)
 
 

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from quiz.idioms.bundled import sync
-from quiz.idioms.content import IdiomContent, Misuse, OwnEntry, Story
-from quiz.idioms.models import Idiom, Variant
+from quiz.idioms.content import Confusables, IdiomContent, Misuse, OwnEntry, Story
+from quiz.idioms.models import ConfusableGroup, Idiom, Variant
 from quiz.idioms.packaged import packaged_entries, word_frequencies
 from quiz.idioms.script import to_traditional
 from quiz.idioms.search_keys import search_keys
@@ -38,6 +38,20 @@ def store_idioms(records: Mapping[str, Fields], variants: Mapping[str, str]) -> 
     ids = dict(Idiom.objects.values_list("text", "id"))
     sync(Variant, "text", {text: {"idiom_id": ids[usual]} for text, usual in variants.items()})
     Variant.objects.filter(is_bundled=True, edited_fields=[]).exclude(text__in=variants).delete()
+
+
+def store_confusables(groups: Mapping[str, Confusables]) -> None:
+    records = {
+        slug: {
+            "idioms": f" {' '.join(group.members)} ",
+            "shared": group.zh,
+            "shared_en": group.en,
+            "members": [{"idiom": idiom, **note.model_dump()} for idiom, note in group.members.items()],
+        }
+        for slug, group in groups.items()
+    }
+    sync(ConfusableGroup, "slug", records)
+    ConfusableGroup.objects.exclude(slug__in=records).delete()
 
 
 def _with_search_keys(records: Mapping[str, Fields]) -> dict[str, Fields]:

@@ -12,6 +12,9 @@ from recommender.problems import MAX_IDIOM_LENGTH
 
 # Counts in jieba's word list. Our own entries are all in current use, which that list's age can hide.
 VERY_COMMON, COMMON, OCCASIONAL = 200, 30, 4
+MOST_COMPARED = 4
+# Anything shorter is nearly always an ordinary word, even an entry such as 下马威.
+SHORTEST_IDIOM = 4
 
 
 class Level(models.IntegerChoices):
@@ -125,3 +128,35 @@ class Variant(Bundled):
 
     def __str__(self) -> str:
         return self.text
+
+
+class ConfusableGroup(Bundled):
+    """Idioms that learners take for each other."""
+
+    slug = models.CharField(max_length=60, unique=True)
+    # The members with a space around each, so that a group can be found by one of them.
+    idioms = models.TextField()
+    shared = models.TextField()
+    shared_en = models.TextField()
+    # Each is {"idiom", "zh", "en"}: a member and what sets it apart.
+    members = models.JSONField()
+
+    class Meta:
+        ordering = ["slug"]
+
+    def __str__(self) -> str:
+        return self.idioms.strip()
+
+    def get_absolute_url(self) -> str:
+        return reverse("idioms:compare", query={"q": str(self)})
+
+
+class MeaningPage(models.Model):
+    """A part of the index that meanings.py searches."""
+
+    heading = models.CharField(max_length=3, unique=True)
+    # By term: an idiom's id and its score, then the next idiom's id and score, and so on.
+    postings = models.JSONField()
+
+    def __str__(self) -> str:
+        return self.heading

@@ -2,8 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from functools import reduce
 from operator import and_, or_
 
@@ -11,12 +11,15 @@ from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.functions import Greatest
 
 from quiz.idioms.corrections import mended_headword
+from quiz.idioms.meanings import described_by, fused
 from quiz.idioms.models import COMMON, Idiom, Variant
+from quiz.idioms.queries import entries_for
 from quiz.idioms.script import to_simplified
 from quiz.idioms.search_keys import NEUTRAL_TONE, TONE_MARKS, decomposed
 
 MAX_QUERY_LENGTH = 100
 MAX_WILDCARD_RUNS = 4
+FIRST_SCREEN, DESCRIBED = 10, 20
 _HAN = re.compile("[〇㐀-鿿𠀀-𲎯]")
 # Shorter than this, too many idioms are one character away.
 _SHORTEST_NEAR_MISS, _LONGEST_NEAR_MISS = 4, 16
@@ -30,9 +33,16 @@ class Matches:
     by_meaning: list[int]
     # One character away from the query; looked for only when nothing matches.
     near: list[int]
+    # Ranked by how well the query describes them, whether or not they have all its words.
+    described: list[int] = field(default_factory=list)
+
+    @property
+    def meanings(self) -> list[int]:
+        return list(dict.fromkeys(self.described + self.by_meaning))
 
 
-def search(query: str) -> Matches:
+def search(query: str, ask_model: Callable[[str, int], list[str]] | None = None) -> Matches:
+    """`ask_model` gives idioms for a Chinese description."""
     query = unicodedata.normalize("NFKC", query).lower().strip()
     chinese = bool(_HAN.search(query))
     pattern = re.sub(r"\*+", "*", "".join(c for c in query if c.isalnum() or c in "?*"))
@@ -43,7 +53,18 @@ def search(query: str) -> Matches:
     by_spelling = _ranked(_character_matches(pattern) if chinese else _pinyin_matches(query))
     by_meaning = _ranked([_meaning_match(query)])
     near = _ranked(_near_misses(pattern)) if chinese and not (by_spelling or by_meaning) else []
-    return Matches(by_spelling, by_meaning, near)
+    if (
+        near
+        or len(by_spelling) >= FIRST_SCREEN
+        or (by_spelling and len(pattern) >= _SHORTEST_NEAR_MISS and chinese)
+    ):
+        return Matches(by_spelling, by_meaning, near)
+    rankings = [described_by(query, DESCRIBED)]
+    if ask_model and chinese and rankings[0] and not by_spelling:
+        texts = ask_model(to_simplified(query), DESCRIBED)
+        entries = entries_for(texts)
+        rankings.append([entries[text].pk for text in texts if text in entries])
+    return Matches(by_spelling, by_meaning, near, fused(rankings)[:DESCRIBED])
 
 
 def in_order(keys: Iterable[int]) -> list[Idiom]:
@@ -132,10 +153,10 @@ def _wildcard_match(pattern: str, chinese: bool) -> Q:
     return _any(_like("search_characters", form) for form in {pattern, to_simplified(pattern)})
 
 
-def _like(field: str, pattern: str) -> Q:
-    pieces = [Q((f"{field}__contains", piece)) for piece in re.findall(r"[^?*]+", pattern)]
+def _like(column: str, pattern: str) -> Q:
+    pieces = [Q((f"{column}__contains", piece)) for piece in re.findall(r"[^?*]+", pattern)]
     expression = pattern.replace("*", "[^ ]*").replace("?", "[^ ]")
-    return reduce(and_, [*pieces, Q((f"{field}__regex", f"(^| ){expression}( |$)"))])
+    return reduce(and_, [*pieces, Q((f"{column}__regex", f"(^| ){expression}( |$)"))])
 
 
 def _meaning_match(query: str) -> Q:
@@ -146,8 +167,8 @@ def _word_match(word: str) -> Q:
     if _HAN.search(word):
         return _any(Q(definition__contains=form) for form in {word, to_simplified(word)})
     return _any(
-        Q((f"{field}__icontains", word)) & Q((f"{field}__iregex", f"(^|[^a-z]){word}"))
-        for field in ("english", "literal")
+        Q((f"{column}__icontains", word)) & Q((f"{column}__iregex", f"(^|[^a-z]){word}"))
+        for column in ("english", "literal")
     )
 
 

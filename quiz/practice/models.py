@@ -1,17 +1,22 @@
+from datetime import datetime
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from quiz.idioms.models import Idiom, Level, MisuseKind, OriginKind
-from quiz.problems.models import Prediction, Problem, Question
+from quiz.problems.models import Prediction, Problem, ProblemSet, Question
+from quiz.problems.reasons import Reason
 
 
 class Mode(models.TextChoices):
     RANDOM = "random", _("Cloze")
     CONFUSABLE = "confusable", _("Cloze with confusable options")
-    PASSAGE = "passage", _("Several blanks")
+    PASSAGE = "passage", _("Exam passage")
     TYPED = "typed", _("Write the idiom in")
+    WRITTEN = "written", _("Gaokao write-in passage")
     COHERENCE = "coherence", _("Coherence")
     COMBINATION = "combination", _("Three of six sentences")
 
@@ -20,6 +25,16 @@ class Source(models.TextChoices):
     BANK = "bank", _("All idioms")
     LIST = "list", _("My list")
     REVIEW = "review", _("Review")
+    GROUP = "group", _("Drill")
+    SET = "set", _("Problem set")
+    PLAN = "plan", _("Exam plan")
+    MOCK = "mock", _("Mock paper")
+
+
+class Exam(models.TextChoices):
+    CIVIL_SERVICE = "civil", _("Civil-service exam")
+    GAOKAO = "gaokao", _("Gaokao")
+    ZHONGKAO = "zhongkao", _("Zhongkao")
 
 
 class Round(models.Model):
@@ -30,9 +45,14 @@ class Round(models.Model):
     level = models.PositiveSmallIntegerField(choices=Level, null=True, blank=True)
     origin_kind = models.CharField(max_length=12, choices=OriginKind, blank=True)
     started_at = models.DateTimeField()
+    # What a drill, a set's round, or a plan's round or mock paper is about.
+    idioms = models.CharField(max_length=200, blank=True)
+    problem_set = models.ForeignKey(ProblemSet, models.SET_NULL, null=True, blank=True, related_name="+")
+    exam = models.CharField(max_length=12, choices=Exam, blank=True)
 
     def __str__(self) -> str:
-        return str(self.get_source_display() if self.source == Source.REVIEW else self.get_mode_display())
+        is_one_kind = self.source in (Source.BANK, Source.LIST)
+        return str(Mode(self.mode).label if is_one_kind else Source(self.source).label)
 
     def get_absolute_url(self) -> str:
         return reverse("practice:round", args=[self.pk])
@@ -43,6 +63,7 @@ class Step(models.Model):
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="steps", db_index=False)
     number = models.PositiveSmallIntegerField()
+    # Empty for a kind of question that the bank does not have.
     mode = models.CharField(max_length=12, choices=Mode)
     problem = models.ForeignKey(Problem, models.SET_NULL, null=True, related_name="+")
     question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
@@ -57,9 +78,24 @@ class Step(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("practice:step", args=[self.round_id, self.number])
 
+    @property
+    def is_from_bank(self) -> bool:
+        return self.problem is not None and self.problem.problem_set_id is None
+
+    @cached_property
+    def explained_by(self) -> Problem | None:
+        return self.problem if self.problem and self.problem.explains(self.question) else None
+
+    @property
+    def reasons(self) -> list[Reason]:
+        return self.explained_by.reasons if self.explained_by else []
+
 
 class Answer(models.Model):
-    """What a learner and the system chose. It is never edited, and every score derives from it."""
+    """What a learner and the system chose. Every score derives from it.
+
+    Only `is_first` and `is_disputed` ever change, and they say whether it counts.
+    """
 
     step = models.OneToOneField(Step, models.CASCADE, related_name="answer")
     learner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="answers")
@@ -68,8 +104,14 @@ class Answer(models.Model):
     answered_at = models.DateTimeField()
     correct = models.BooleanField()
     system_correct = models.BooleanField()
-    # The learner had not answered this problem before, in any mode. Only these answers are compared.
+    # The learner had not answered this problem of the bank before, in any mode. Only these are compared.
     is_first = models.BooleanField()
+    # The learner holds that what they typed fits too. The answer then counts for neither side.
+    is_disputed = models.BooleanField(default=False)
+    # Blanks that are written in are marked one by one, and each counts as a question. None if there is one.
+    blanks = models.PositiveSmallIntegerField(null=True)
+    blanks_correct = models.PositiveSmallIntegerField(null=True)
+    system_blanks_correct = models.PositiveSmallIntegerField(null=True)
 
     # Copied when answering, so that a later edit of the problem moves no score.
     problem = models.ForeignKey(Problem, models.SET_NULL, null=True, related_name="+")
@@ -87,6 +129,13 @@ class Answer(models.Model):
 
     def __str__(self) -> str:
         return f"{self.learner_id}: {self.choice}"
+
+    @property
+    def points(self) -> tuple[int, int, int]:
+        """How many there were to get, the learner's, and the system's."""
+        if self.blanks is None:
+            return 1, int(self.correct), int(self.system_correct)
+        return self.blanks, self.blanks_correct or 0, self.system_blanks_correct or 0
 
 
 class Tally(models.Model):
@@ -116,12 +165,45 @@ class Memory(models.Model):
     card = models.JSONField(null=True)
     due = models.DateTimeField(null=True)
     stability = models.FloatField(default=0)
+    # The card before its last review, so that a disputed answer can be taken back.
+    earlier_card = models.JSONField(null=True)
 
     class Meta:
         constraints = [models.UniqueConstraint("learner", "idiom", name="one_memory_per_idiom")]
 
     def __str__(self) -> str:
         return str(self.idiom)
+
+
+class Sitting(models.Model):
+    """A mock paper's clock, and the choices that become answers when it is handed in."""
+
+    round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="sitting")
+    ends_at = models.DateTimeField()
+    handed_in_at = models.DateTimeField(null=True)
+    # Both by the step's number.
+    choices = models.JSONField(default=dict)
+    seconds = models.JSONField(default=dict)
+    # The step on the learner's screen, if any, and since when.
+    open_number = models.PositiveSmallIntegerField(null=True)
+    opened_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.round)
+
+    def is_running(self, now: datetime) -> bool:
+        return self.handed_in_at is None and now < self.ends_at
+
+
+class Plan(models.Model):
+    """The exam that a learner is studying for."""
+
+    learner = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="plan")
+    exam = models.CharField(_("Exam to prepare for"), max_length=12, choices=Exam, default=Exam.CIVIL_SERVICE)
+    date = models.DateField(_("Date of the exam"))
+
+    def __str__(self) -> str:
+        return str(self.get_exam_display())
 
 
 class Report(models.Model):

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from quiz.accounts.export import exporting
 from quiz.accounts.guests import guest_merging
 from quiz.accounts.models import User
-from quiz.practice.models import Answer
+from quiz.practice.models import Answer, Plan
 from quiz.practice.tallies import remove_from_tallies
 
 
@@ -20,6 +20,8 @@ def take_over_history(guest: User, user: User, **kwargs: Any) -> None:
     guest.answers.update(learner=user)
     guest.reports.exclude(question__in=user.reports.values("question")).update(learner=user)
     _merge_memories(guest, user)
+    if not Plan.objects.filter(learner=user).exists():
+        Plan.objects.filter(learner=guest).update(learner=user)
 
 
 @receiver(pre_delete, sender=User)
@@ -30,7 +32,7 @@ def withdraw_from_tallies(instance: User, **kwargs: Any) -> None:
 @receiver(exporting)
 def export_history(user: User, **kwargs: Any) -> dict[str, Any]:
     answers = user.answers.order_by("pk").values(
-        *("answered_at", "mode", "choice", "correct", "is_first", "system_correct"),
+        *("answered_at", "mode", "choice", "correct", "is_first", "is_disputed", "system_correct"),
         shown=F("question__content"),
         key=F("step__key"),
         system_choice=F("prediction__choice"),
@@ -38,7 +40,8 @@ def export_history(user: User, **kwargs: Any) -> dict[str, Any]:
     )
     idioms = user.memories.order_by("pk").values("hits", "misses", "in_list", "due", text=F("idiom__text"))
     reports = user.reports.values("reason", "comment", "created_at", shown=F("question__content"))
-    return {"answers": list(answers), "idioms": list(idioms), "reports": list(reports)}
+    plans = Plan.objects.filter(learner=user).values("exam", "date")
+    return {"answers": list(answers), "idioms": list(idioms), "reports": list(reports), "plans": list(plans)}
 
 
 def _keep_earlier_first_attempts(guest: User, user: User) -> None:

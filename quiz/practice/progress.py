@@ -45,7 +45,7 @@ def confused_pairs(learner: User) -> list[tuple[Word, Word, int]]:
     counts: Counter[tuple[str, str]] = Counter()
     for answer in mistakes.order_by("-pk")[:RECENT_MISTAKES]:
         form = answer.question.form
-        pairs = zip(form.chosen_idioms(answer.step.key), form.chosen_idioms(answer.choice), strict=True)
+        pairs = zip(form.chosen_idioms(answer.step.key), form.chosen_idioms(answer.choice), strict=False)
         counts.update((min(pair), max(pair)) for pair in pairs if pair[0] != pair[1])
     commonest = counts.most_common(MOST_LISTED)
     entries = entries_for(idiom for pair, _ in commonest for idiom in pair)

@@ -39,7 +39,8 @@ def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetim
         memory = memories.setdefault(idiom.pk, Memory(learner_id=learner.pk, idiom_id=idiom.pk))
         card = Card.from_dict(memory.card) if memory.card else Card(card_id=idiom.pk)
         card, _ = SCHEDULER.review_card(card, Rating.Good if outcomes[text] else Rating.Again, now)
-        memory.card, memory.due, memory.stability = card.to_dict(), card.due, card.stability or 0
+        memory.earlier_card = memory.card
+        _set_card(memory, card)
         memory.hits += outcomes[text]
         memory.misses += not outcomes[text]
     for memory in memories.values():
@@ -54,6 +55,22 @@ def retract(learner: User, shape: Shape, key: Key, choice: Choice) -> None:
     for text, idiom in entries_for(outcomes).items():
         count = "hits" if outcomes[text] else "misses"
         learner.memories.filter(idiom=idiom).update(**{count: Greatest(F(count) - 1, 0)})
+
+
+def forget(learner: User, shape: Shape, key: Key, choice: Choice, answered_at: datetime) -> None:
+    """Undo `remember`: the counts, and the schedule of each idiom that has not been tested since."""
+    retract(learner, shape, key, choice)
+    for memory in learner.memories.filter(
+        idiom__in=entries_for(form_of(shape).outcomes(key, choice)).values()
+    ):
+        if memory.card and Card.from_dict(memory.card).last_review == answered_at:
+            _set_card(memory, Card.from_dict(memory.earlier_card) if memory.earlier_card else None)
+            memory.save()
+
+
+def _set_card(memory: Memory, card: Card | None) -> None:
+    memory.card, memory.due = (card.to_dict(), card.due) if card else (None, None)
+    memory.stability = (card and card.stability) or 0
 
 
 @prepared

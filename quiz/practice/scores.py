@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import F, IntegerField, QuerySet, Sum
+from django.db.models.functions import Cast, Coalesce
 
 from quiz.accounts.models import User
 from quiz.practice.models import Answer, Tally
@@ -31,13 +32,29 @@ class Score:
         return self.system_correct / self.answers if self.answers else 0
 
 
+def points_in_sql(path: str = "") -> list[Coalesce]:
+    """`Answer.points`, for a query on answers or on what leads to them by `path`."""
+    number = IntegerField()
+    return [
+        Coalesce(f"{path}blanks", 1, output_field=number),
+        Coalesce(f"{path}blanks_correct", Cast(f"{path}correct", number), output_field=number),
+        Coalesce(f"{path}system_blanks_correct", Cast(f"{path}system_correct", number), output_field=number),
+    ]
+
+
 def score_of(answers: Iterable[Answer]) -> Score:
-    listed = list(answers)
-    return Score(len(listed), sum(a.correct for a in listed), sum(a.system_correct for a in listed))
+    return Score(
+        *map(sum, zip(*(answer.points for answer in answers if not answer.is_disputed), strict=True))
+    )
+
+
+def compared_score(answers: Iterable[Answer]) -> Score:
+    """Without the questions that the system has no way to answer."""
+    return score_of(answer for answer in answers if not answer.prediction.abstains)
 
 
 def first_attempts(learner: User) -> QuerySet[Answer]:
-    return learner.answers.filter(is_first=True)
+    return learner.answers.filter(is_first=True, is_disputed=False)
 
 
 @prepared
@@ -47,11 +64,8 @@ def first_attempt_at(learner_id: int, problem_id: int | None) -> QuerySet[Answer
 
 
 def scores_by(answers: QuerySet[Answer], field: str) -> dict[Any, Score]:
-    rows = answers.values_list(field).annotate(
-        n=Count("pk"),
-        mine=Count("pk", filter=Q(correct=True)),
-        its=Count("pk", filter=Q(system_correct=True)),
-    )
+    n, mine, its = (Sum(points, output_field=IntegerField()) for points in points_in_sql())
+    rows = answers.values_list(field).annotate(n=n, mine=mine, its=its)
     return {value: Score(*counts) for value, *counts in rows}
 
 
@@ -70,7 +84,7 @@ def other_learners(answer: Answer) -> Score | None:
     firsts = [answer] if answer.is_first else first_attempt_at(answer.learner_id, answer.problem_id)
     mine = score_of(each for each in firsts if each.question_id == tally.pk)
     others = Score(tally.answers - mine.answers, tally.correct - mine.correct)
-    return others if others.answers >= ENOUGH_OTHERS else None
+    return others if others.answers >= ENOUGH_OTHERS * answer.points[0] else None
 
 
 @prepared
@@ -80,8 +94,9 @@ def _large_tally(digest: str) -> QuerySet[Tally]:
 
 def leader(answers: QuerySet[Answer]) -> str:
     """'learner' or 'system' if a sign test on their disagreements rules chance out, else ''."""
-    wins = answers.filter(correct=True, system_correct=False).count()
-    losses = answers.filter(correct=False, system_correct=True).count()
+    _n, mine, its = points_in_sql()
+    marked = answers.alias(mine=mine, its=its)
+    wins, losses = marked.filter(mine__gt=F("its")).count(), marked.filter(mine__lt=F("its")).count()
     tail = sum(math.comb(wins + losses, k) for k in range(min(wins, losses) + 1)) / 2 ** (wins + losses)
     if 2 * tail >= SIGNIFICANCE:
         return ""

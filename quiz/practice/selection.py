@@ -3,21 +3,32 @@
 import random
 from collections.abc import Iterable
 from datetime import datetime
+from itertools import zip_longest
+from typing import Any
 
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 
 from quiz.accounts.models import User
+from quiz.idioms.comparing import named_idioms
 from quiz.idioms.models import Idiom, Level
-from quiz.practice.models import Mode, Round, Source
+from quiz.practice.exams import PAPERS
+from quiz.practice.meanings import meaning_question
+from quiz.practice.models import Exam, Mode, Round, Source
+from quiz.practice.plans import progress
 from quiz.practice.review import due_memories
-from quiz.problems.models import Kind, Problem
+from quiz.problems.forms import draft_form
+from quiz.problems.models import Kind, Problem, ProblemSet
+from quiz.sets.queries import problems_in, visible_sets
+from quiz.system.consultations import check_not_withheld
 
 ROUND_LENGTH = 10
+SET_ROUND_LENGTH = 20
 KINDS = {
     Mode.CONFUSABLE: Kind.CLOZE,
     Mode.RANDOM: Kind.CLOZE,
     Mode.TYPED: Kind.CLOZE,
     Mode.PASSAGE: Kind.PASSAGE,
+    Mode.WRITTEN: Kind.WRITTEN,
     Mode.COHERENCE: Kind.COHERENCE,
     Mode.COMBINATION: Kind.COMBINATION,
 }
@@ -28,10 +39,22 @@ Candidate = tuple[int, list[str]]
 
 
 def choose_problems(round_: Round) -> list[Problem]:
-    if round_.source == Source.REVIEW:
-        ids = _review_ids(round_.learner, round_.started_at)
-    else:
-        ids = _distinct(_freshest_first(round_.learner, _candidates(round_)))
+    learner = round_.learner
+    match round_.source:
+        case Source.REVIEW:
+            return _fetch(_review_ids(learner, round_.started_at))
+        case Source.SET:
+            return _from_set(learner, round_.problem_set)
+        case Source.GROUP:
+            return _drill(learner, named_idioms(round_.idioms)[0])
+        case Source.PLAN:
+            return _fetch(progress(learner.plan, round_.started_at).next_problems(ROUND_LENGTH))
+        case Source.MOCK:
+            return _fetch(_mock_paper_ids(learner, Exam(round_.exam)))
+    return _fetch(_distinct(_freshest_first(learner, _candidates(round_))))
+
+
+def _fetch(ids: list[int]) -> list[Problem]:
     problems = Problem.objects.in_bulk(ids)
     return [problems[pk] for pk in ids]
 
@@ -69,26 +92,37 @@ def _of_kind(kind: Kind, level: int | None = None) -> list[Candidate]:
     problems = Problem.objects.bank().filter(kind=kind, **({"level": level} if level else {}))
     if kind == Kind.CLOZE:
         return [(pk, [idiom]) for pk, idiom in problems.values_list("pk", "idiom")]
-    return [(p.pk, p.form.tested_idioms(p.key)) for p in problems.only("content", "key")]
+    return _tested(problems)
+
+
+def _tested(problems: QuerySet[Problem]) -> list[Candidate]:
+    rows: Any = problems.values_list("pk", "content", "key")
+    return [(pk, draft_form(content).tested_idioms(key)) for pk, content, key in rows]
+
+
+def _last_answers(learner: User) -> dict[int | None, int]:
+    return dict(learner.answers.values_list("problem").annotate(Max("pk")))
 
 
 def _freshest_first(learner: User, candidates: list[Candidate]) -> list[Candidate]:
     """Unseen problems in random order, those on unseen idioms first; then the longest unseen."""
-    last_answer = dict(learner.answers.values_list("problem").annotate(Max("pk")))
+    last_answer = _last_answers(learner)
     met = {idiom for pk, idioms in candidates if pk in last_answer for idiom in idioms}
     shuffled = random.sample(candidates, len(candidates))
     return sorted(shuffled, key=lambda c: (last_answer.get(c[0], 0), not met.isdisjoint(c[1])))
 
 
-def _distinct(candidates: Iterable[Candidate]) -> list[int]:
-    """A round's worth, with no idiom twice: its first feedback would give the second key away."""
+def _distinct(
+    candidates: Iterable[Candidate], count: int = ROUND_LENGTH, used: set[str] | None = None
+) -> list[int]:
+    """No idiom twice: its first feedback would give the second key away."""
     chosen: list[int] = []
-    used: set[str] = set()
+    used = set() if used is None else used
     for pk, idioms in candidates:
         if used.isdisjoint(idioms):
             chosen.append(pk)
             used.update(idioms)
-        if len(chosen) == ROUND_LENGTH:
+        if len(chosen) == count:
             break
     return chosen
 
@@ -96,7 +130,10 @@ def _distinct(candidates: Iterable[Candidate]) -> list[int]:
 def _review_ids(learner: User, now: datetime) -> list[int]:
     due = list(due_memories(learner, now).order_by("due").values_list("idiom__text", flat=True))
     wanted = set(due)
-    pools = (_of_kind(kind) for kind in (Kind.CLOZE, Kind.COHERENCE, Kind.PASSAGE, Kind.COMBINATION))
+    # The bank may not test an idiom that was missed in a set.
+    missed = learner.answers.filter(correct=False, step__round__source=Source.SET).values("problem")
+    own = Problem.objects.filter(pk__in=missed, problem_set__in=practisable_sets(learner), key__isnull=False)
+    pools = [*map(_of_kind, dict.fromkeys(KINDS.values())), _tested(own)]
     candidates = [c for pool in pools for c in pool if wanted.intersection(c[1])]
     best: dict[str, Candidate] = {}
     ordered = _freshest_first(learner, candidates)
@@ -105,3 +142,40 @@ def _review_ids(learner: User, now: datetime) -> list[int]:
         for idiom in candidate[1]:
             best.setdefault(idiom, candidate)
     return _distinct(best[idiom] for idiom in due if idiom in best)
+
+
+def practisable_sets(learner: User) -> QuerySet[ProblemSet]:
+    """Sets are shared with those who may teach, and with nobody else."""
+    return visible_sets(learner) if learner.may_teach and not learner.is_guest else ProblemSet.objects.none()
+
+
+def _from_set(learner: User, problem_set: ProblemSet | None) -> list[Problem]:
+    """In the set's order, going on where the last round stopped."""
+    problems = (
+        [problem for problem in problems_in(problem_set) if problem.key is not None] if problem_set else []
+    )
+    if problem_set and problem_set.owner_id != learner.pk:
+        check_not_withheld(learner, [problem.shape for problem in problems])
+    last_answer = _last_answers(learner)
+    return sorted(problems, key=lambda problem: last_answer.get(problem.pk, 0))[:SET_ROUND_LENGTH]
+
+
+def _drill(learner: User, idioms: list[Idiom]) -> list[Problem]:
+    """The bank's problems on each idiom in turn, and a question on the meaning of any that has none."""
+    pools = [_of_kind(kind) for kind in (Kind.CLOZE, Kind.PASSAGE, Kind.COHERENCE)]
+    texts = {idiom.text for idiom in idioms}
+    ordered = _freshest_first(learner, [c for pool in pools for c in pool if texts.intersection(c[1])])
+    each = {idiom: [pk for pk, tested in ordered if idiom.text in tested] for idiom in idioms}
+    meanings = [meaning_question(idiom, idioms) for idiom, ids in each.items() if not ids]
+    in_turn = dict.fromkeys(pk for turn in zip_longest(*each.values()) for pk in turn if pk)
+    problems = [*_fetch(list(in_turn)[: ROUND_LENGTH - len(meanings)]), *meanings]
+    return random.sample(problems, len(problems))
+
+
+def _mock_paper_ids(learner: User, exam: Exam) -> list[int]:
+    used: set[str] = set()
+    return [
+        pk
+        for part in PAPERS[exam].parts
+        for pk in _distinct(_freshest_first(learner, _tested(part.problems())), part.count, used)
+    ]

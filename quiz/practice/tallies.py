@@ -19,9 +19,12 @@ _ADD = """
 
 def add_to_tallies(answers: Iterable[Answer], sign: int = 1) -> None:
     # In one order, so that two transactions never wait for each other's rows.
-    for a in sorted((answer for answer in answers if answer.is_first), key=lambda a: a.question_id):
+    counted = (answer for answer in answers if answer.is_first and not answer.is_disputed)
+    for answer in sorted(counted, key=lambda answer: answer.question_id):
         with connection.cursor() as cursor:
-            cursor.execute(_ADD, [a.question_id, a.mode, sign, sign * a.correct, sign * a.system_correct])
+            cursor.execute(
+                _ADD, [answer.question_id, answer.mode, *(sign * points for points in answer.points)]
+            )
 
 
 def remove_from_tallies(answers: Iterable[Answer]) -> None:

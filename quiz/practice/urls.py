@@ -1,6 +1,6 @@
 from django.urls import path
 
-from quiz.practice.views import home, notebook, progress, rounds, scoreboard
+from quiz.practice.views import exams, home, mock_papers, notebook, progress, rounds, scoreboard
 
 app_name = "practice"
 urlpatterns = [
@@ -9,6 +9,10 @@ urlpatterns = [
     path("rounds/<int:round_id>/", rounds.round_page, name="round"),
     path("rounds/<int:round_id>/<int:number>/", rounds.step_page, name="step"),
     path("rounds/<int:round_id>/<int:number>/report/", rounds.report, name="report"),
+    path("rounds/<int:round_id>/<int:number>/fits/", rounds.mine_fits, name="mine_fits"),
+    path("exams/", exams.exams, name="exams"),
+    path("exams/paper/<int:round_id>/", mock_papers.paper, name="paper"),
+    path("exams/paper/<int:round_id>/<int:number>/", mock_papers.question, name="paper_question"),
     path("scoreboard/", scoreboard.scoreboard, name="scoreboard"),
     path("progress/", progress.progress, name="progress"),
     path("notebook/", notebook.notebook, name="notebook"),

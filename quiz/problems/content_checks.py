@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Collection, Iterator
 
-from quiz.idioms.content import IdiomContent
+from quiz.idioms.content import IdiomContent, Misuse
+from quiz.idioms.models import SHORTEST_IDIOM
 from quiz.problems.content import ProblemContent
 from quiz.problems.keys import plain_characters
 from recommender.problems import BLANK
@@ -12,26 +13,33 @@ from recommender.problems import BLANK
 def faults(idioms: IdiomContent, problems: ProblemContent, dictionary: Collection[str]) -> Iterator[str]:
     yield from _entry_faults(idioms, dictionary)
     yield from _cloze_faults(problems, idioms.variants)
+    yield from _passage_faults(problems)
     yield from _repeated_sentences(idioms, problems)
     offered = {i for c in problems.clozes.values() for i in (c.answer, *c.confusable, *c.random)}
-    offered |= {
-        i for p in problems.passages.values() for option in (p.answer, *p.distractors) for i in option
-    }
+    offered |= {i for p in problems.passages.values() for words in (p.answer, *p.distractors) for i in words}
+    offered |= {blank.accepted[0] for passage in problems.write_ins.values() for blank in passage.blanks}
     for idiom in sorted(offered):
-        if idiom not in dictionary and idiom not in idioms.variants:
+        if len(idiom) >= SHORTEST_IDIOM and idiom not in dictionary and idiom not in idioms.variants:
             yield f"{idiom}: is an option but not in the dictionary"
+    for idiom, entry in idioms.entries.items():
+        if entry.level and idiom not in offered:
+            yield f"{idiom}: is a core idiom but no problem's option"
 
 
 def _entry_faults(idioms: IdiomContent, dictionary: Collection[str]) -> Iterator[str]:
     for idiom in (*idioms.stories, *idioms.misuses, *idioms.variants.values()):
         if idiom not in dictionary:
             yield f"{idiom}: has a story, a misuse or a variant but is not in the dictionary"
+    for slug, group in idioms.confusables.items():
+        yield from (
+            f"{slug}: {idiom} is not in the dictionary" for idiom in group.members if idiom not in dictionary
+        )
     for idiom, entry in idioms.entries.items():
         if len(entry.pinyin.replace("，", " ").split()) != len(plain_characters(idiom)):
             yield f"{idiom}: the pinyin does not have one syllable for each character"
     for idiom, misuse in idioms.misuses.items():
-        if misuse.right.count(idiom) != 1 or misuse.wrong.count(idiom) != 1:
-            yield f"{idiom}: the right and the wrong sentence must each hold the idiom once"
+        if any(sentence.count(idiom) != 1 for sentence in _sentences(misuse)):
+            yield f"{idiom}: each right and wrong sentence must hold the idiom once"
     for variant, usual in idioms.variants.items():
         if usual in idioms.variants:
             yield f"{variant}: its usual spelling {usual} is itself a variant"
@@ -48,7 +56,21 @@ def _cloze_faults(problems: ProblemContent, variants: dict[str, str]) -> Iterato
             yield f"{slug}: an option is a duplicate"
         if set(options[1:]) & {variants.get(i, i) for i in cloze.also}:
             yield f"{slug}: a distractor is also an accepted answer"
+        if set(cloze.rivals) != set(cloze.confusable):
+            yield f"{slug}: needs a reason for each confusable option, and for no other"
+
+
+def _passage_faults(problems: ProblemContent) -> Iterator[str]:
+    for slug, write_in in problems.write_ins.items():
+        if any(idiom in write_in.text for blank in write_in.blanks for idiom in blank.accepted):
+            yield f"{slug}: the answer appears in its own sentence"
     for slug, passage in problems.passages.items():
+        for blank, key, *others in zip(passage.blanks, passage.answer, *passage.distractors, strict=False):
+            if sorted([*blank.rivals, *blank.fits]) != sorted(set(others) - {key}):
+                yield f"{slug}: needs a reason for each rival of {key}, and for no other"
+        for words in passage.distractors:
+            if not any(word in blank.rivals for word, blank in zip(words, passage.blanks, strict=False)):
+                yield f"{slug}: {' '.join(words)} fails at no blank"
         if any(idiom in passage.text for idiom in passage.answer):
             yield f"{slug}: the answer appears in its own sentence"
         if len({tuple(option) for option in (passage.answer, *passage.distractors)}) != 4:
@@ -58,9 +80,12 @@ def _cloze_faults(problems: ProblemContent, variants: dict[str, str]) -> Iterato
 def _repeated_sentences(idioms: IdiomContent, problems: ProblemContent) -> Iterator[str]:
     texts = [cloze.text for cloze in problems.clozes.values()]
     texts += [passage.text for passage in problems.passages.values()]
-    texts += [
-        s.replace(i, BLANK) for i, misuse in idioms.misuses.items() for s in (misuse.right, misuse.wrong)
-    ]
+    texts += [passage.text for passage in problems.write_ins.values()]
+    texts += [s.replace(i, BLANK) for i, misuse in idioms.misuses.items() for s in _sentences(misuse)]
     for text, count in Counter(map(plain_characters, texts)).items():
         if count > 1:
             yield f"{text}: the sentence is a duplicate"
+
+
+def _sentences(misuse: Misuse) -> list[str]:
+    return [misuse.right, misuse.wrong, misuse.asked.right.text, misuse.asked.wrong.text]

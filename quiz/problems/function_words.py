@@ -1,5 +1,7 @@
 """Telling the words that carry meaning from particles, pronouns, prepositions and conjunctions."""
 
+from functools import lru_cache
+
 from quiz.idioms.script import to_simplified
 
 _FUNCTION_WORDS = frozenset(
@@ -18,5 +20,6 @@ _FUNCTION_WORDS = frozenset(
 )
 
 
+@lru_cache(maxsize=8192)
 def is_content_word(word: str) -> bool:
     return any(map(str.isalpha, word)) and to_simplified(word) not in _FUNCTION_WORDS

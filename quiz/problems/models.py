@@ -13,7 +13,6 @@ from quiz.idioms.bundled import Bundled
 from quiz.idioms.models import Level, MisuseKind
 from quiz.problems.forms import Form, Shape, draft_form, form_of, parse_shape
 from quiz.problems.keys import NO_CHOICE, Choice, Key, is_correct
-from quiz.problems.reasons import Reason
 from recommender.problems import MAX_IDIOM_LENGTH, Cloze, ProblemError
 
 __getattr__ = names_moved_from(__name__)
@@ -21,7 +20,7 @@ __getattr__ = names_moved_from(__name__)
 
 class Kind(models.TextChoices):
     CLOZE = "cloze", _("One blank")
-    PASSAGE = "passage", _("Several blanks")
+    PASSAGE = "passage", _("Exam passage")
     WRITTEN = "written", _("Write the idiom in")
     COHERENCE = "coherence", _("One of several sentences")
     COMBINATION = "combination", _("Three of six sentences")
@@ -116,9 +115,9 @@ class Problem(Bundled):
     def form(self) -> Form:
         return form_of(self.shape)
 
-    def reasons_for(self, question: "Question") -> list[Reason]:
-        """Empty for a question that was asked before the problem's text changed."""
-        return self.reasons if self.reasons and self.form.texts == question.form.texts else []
+    def explains(self, question: "Question") -> bool:
+        """False for a question that was asked before the problem's text changed."""
+        return draft_form(self.content).texts == question.form.texts
 
     def shapes_asked(self) -> list[Shape]:
         """Every way in which a round may ask it."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from quiz.idioms.models import Idiom
+from quiz.idioms.models import MOST_COMPARED, Idiom
 from quiz.problems.keys import Choice, Key
 from quiz.problems.reasons import Reason
 from quiz.problems.segments import Segment
@@ -115,4 +115,4 @@ class Feedback:
         """The idioms of the learner's mistakes, to be compared side by side."""
         pairs = [(pair.mine, pair.key) for pair in self.contrasts]
         known = [word for pair in pairs if all(isinstance(word, Idiom) for word in pair) for word in pair]
-        return list(dict.fromkeys(map(str, known)))
+        return list(dict.fromkeys(map(str, known)))[:MOST_COMPARED]

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, islice
 
 from quiz.idioms.display import in_reader_script
 from quiz.idioms.script import keeping_offsets
@@ -40,29 +40,38 @@ def segments(
     heats, blanks = _heats(len(text), attention), [0] * len(text)
     for number, match in enumerate(re.finditer(BLANK, text), start=1):
         blanks[match.start() : match.end()] = [number] * len(BLANK)
+        heats[match.start() : match.end()] = [0] * len(BLANK)
     start = text.find(idiom)
     marked = range(start, start + len(idiom)) if start >= 0 else range(0)
     # Not piece by piece: conversion needs whole phrases.
     shown = keeping_offsets(in_reader_script, text)
 
-    in_clue = {i for clue in clues for i in range(*clue)}
-
-    def role(i: int) -> tuple[int, bool, int, bool]:
-        return (0 if blanks[i] or i in marked else heats[i], i in marked, blanks[i], i in in_clue)
-
-    pieces = []
-    for (heat, is_idiom, blank, is_clue), run in groupby(range(len(text)), role):
-        piece = "".join(shown[i] for i in run)
+    heats[marked.start : marked.stop] = [0] * len(marked)
+    is_marked, is_clue = _flags(len(text), [marked]), _flags(len(text), [range(*clue) for clue in clues])
+    pieces, start = [], 0
+    for (heat, is_idiom, blank, in_clue), run in groupby(
+        zip(heats, is_marked, blanks, is_clue, strict=False)
+    ):
+        end = start + len(list(run))
+        piece = shown[start:end]
         if blank:
             piece = in_reader_script(fills[blank - 1]) if blank <= len(fills) else ""
-        pieces.append(Segment(piece, heat, is_idiom, blank, is_clue))
+        pieces.append(Segment(piece, heat, is_idiom, blank, in_clue))
+        start = end
     return pieces
+
+
+def _flags(length: int, spans: Sequence[range]) -> list[bool]:
+    flags = [False] * length
+    for span in spans:
+        flags[span.start : span.stop] = [True] * len(span)
+    return flags
 
 
 def strongest_words(text: str, attention: Sequence[Highlight], count: int = 3) -> list[str]:
     """The content words with the most attention. The wash of colour shows every word's."""
     words = (text[start:end] for start, end, _ in sorted(attention, key=lambda word: -word[2]))
-    return list(dict.fromkeys(filter(is_content_word, words)))[:count]
+    return list(islice(filter(is_content_word, dict.fromkeys(words)), count))
 
 
 def _heats(length: int, attention: Sequence[Highlight]) -> list[int]:

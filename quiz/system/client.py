@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from quiz.system.channel import Channel
 from quiz.system.host import Host, State
 from quiz.system.refusals import Refusal
-from recommender.interface import ModelUnavailable, Prediction
+from recommender.interface import ModelUnavailable, Prediction, Suggestion
 from recommender.problems import Problem
 
 
@@ -38,6 +38,9 @@ class Client:
 
     def judge(self, sentences: Sequence[tuple[str, int, int]]) -> list[float]:
         return self._ask("judge", sentences)
+
+    def describe(self, description: str, count: int) -> list[Suggestion]:
+        return self._ask("describe", description, count)
 
     def _ask(self, method: str, *arguments: Any) -> Any:
         try:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quiz.system import heap
-from recommender.interface import ModelUnavailable, Prediction, Recommender
+from recommender.interface import ModelUnavailable, Prediction, Recommender, Suggestion
 from recommender.loading import load
 from recommender.problems import Problem
 
@@ -45,6 +45,9 @@ class Host:
                 logger.info("The system now answers with %s.", self._state.version)
             except ModelUnavailable as error:
                 logger.error("The %s model is not available: %s", step, error)
+        if self._model:
+            # The first use of the whole dictionary prepares it, which no search should wait for.
+            self.describe("成语", 1)
         heap.trim()
 
     def switch_to(self, name: str) -> None:
@@ -71,6 +74,10 @@ class Host:
     def judge(self, sentences: Sequence[tuple[str, int, int]]) -> list[float]:
         with self._turn() as model:
             return model.judge(sentences)
+
+    def describe(self, description: str, count: int) -> list[Suggestion]:
+        with self._turn() as model:
+            return model.describe(description, count)
 
     @contextmanager
     def _turn(self) -> Iterator[Recommender]:

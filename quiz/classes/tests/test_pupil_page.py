@@ -4,6 +4,11 @@ from django.urls import reverse
 
 from quiz.accounts.models import User
 from quiz.classes.members import add_members
+from quiz.classes.models import Item, Response
+from quiz.classes.results import _missed_idioms
+from quiz.idioms.models import Idiom, Variant
+from quiz.problems.models import Question
+from recommender.problems import Cloze
 
 from .papers import RIGHT, WRONG, sit, url
 
@@ -62,3 +67,9 @@ def test_removal_frees_the_pupil_and_joining_again_gives_no_second_attempt(teach
     pupil.post(url("join", classroom.join_code), {"name": "林小雨"})
     assert "You have handed in" in pupil.post(url("start", exam), follow=True).text
     assert teacher.get(url("report", exam)).context["report"].scores == [1]
+
+
+def test_a_variant_spelling_is_a_hit_for_the_teacher_as_it_is_in_the_notebook(db):
+    Variant.objects.create(text="揠苗助长", idiom=Idiom.objects.create(text="拔苗助长"))
+    item = Item(question=Question.of(Cloze("____不如____。")), key=[["拔苗助长"], ["循序渐进"]])
+    assert _missed_idioms(Response(item=item, choice=["揠苗助长", "一蹴而就"])) == ["循序渐进"]

@@ -1,9 +1,11 @@
 import re
 from functools import lru_cache
+from html import escape
 
 from django import template
 from django.urls import get_script_prefix
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from quiz.idioms.display import (
     in_reader_script,
@@ -62,8 +64,8 @@ def _linked(headword: str, shown: str, script_prefix: str) -> str:
 def bilingual(chinese: str, english: str) -> str:
     """The text in the interface's language, or in the other where that one is missing."""
     if english and (reader_wants_english() or not chinese):
-        return format_html('<span lang="en">{}</span>', in_reader_script(english))
-    return format_html('<span lang="zh">{}</span>', in_reader_script(chinese))
+        return mark_safe(f'<span lang="en">{escape(in_reader_script(english))}</span>')
+    return mark_safe(f'<span lang="zh">{escape(in_reader_script(chinese))}</span>')
 
 
 @register.filter

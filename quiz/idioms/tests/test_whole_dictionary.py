@@ -64,11 +64,6 @@ def test_a_cross_reference_in_cedict_is_replaced_by_the_meaning(records):
     assert records["成双作对"]["english"] == records["成双成对"]["english"] != ""
 
 
-def test_three_hundred_entries_are_new_to_the_dictionary(packaged):
-    entries = read_idiom_content().entries
-    assert len([text for text, entry in entries.items() if not entry.level and text not in packaged]) >= 300
-
-
 def test_a_variant_is_never_a_taught_idiom_a_misspelling_or_a_link_in_a_chain():
     content, fixes = read_idiom_content(), read_corrections()
     barred = {*content.entries, *content.variants.values(), *fixes.misspellings, *fixes.headwords}

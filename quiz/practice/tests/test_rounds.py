@@ -22,7 +22,12 @@ def without_tokens(response):
 def test_a_guest_plays_a_round_of_ten_without_javascript(client, mode):
     round_ = play(client, mode, right=7)
     result = client.get(round_.get_absolute_url())
-    assert (result.context["score"].answers, result.context["score"].correct) == (10, 7)
+    points = [len(step.key) if mode == Mode.WRITTEN else 1 for step in steps(round_)]
+    assert len(points) == 10
+    assert (result.context["score"].answers, result.context["score"].correct) == (
+        sum(points),
+        sum(points[:7]),
+    )
     assert round_.learner.is_guest
     for step in steps(round_):
         page = client.get(step.get_absolute_url()).text
@@ -92,6 +97,7 @@ def test_nobody_else_can_see_or_answer_a_round(client, client_for):
 
 
 def test_editing_a_problem_leaves_an_answer_as_it_was_shown(client):
+    Problem.objects.update(reasons=[], explanation="", explanation_en="")
     step = steps(start(client, "confusable"))[0]
     before = without_tokens(answer(client, step))
     step.problem.content = {"text": "另一句话____。", "options": ["一心一意", "三心二意"]}
@@ -118,7 +124,9 @@ def test_other_learners_appear_once_five_others_have_answered(client_for):
 
 def test_a_wrong_sentence_is_explained_with_its_kind_of_misuse(client):
     feedback = answer(client, steps(start(client, "coherence"))[0], right=False).context["feedback"]
-    assert [row.is_misused for row in feedback.sentences] == [bool(row.misuse) for row in feedback.sentences]
+    assert [row.is_misused for row in feedback.sentences] == [
+        bool(row.notes[0].kind) for row in feedback.sentences
+    ]
     assert all(0 <= row.fit <= 1 and row.strongest for row in feedback.sentences)
 
 

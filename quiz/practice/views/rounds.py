@@ -1,4 +1,4 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
@@ -11,10 +11,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import UserRequest
+from quiz.practice.disputes import dispute, may_dispute
 from quiz.practice.forms import ReportForm
-from quiz.practice.models import Report, Step
+from quiz.practice.models import Answer, Report, Source, Step
 from quiz.practice.rounds import record_answer
-from quiz.practice.scores import Score, other_learners, score_of
+from quiz.practice.scores import Score, compared_score, other_learners, points_in_sql, score_of
 from quiz.prepared import prepared
 from quiz.problems.feedback import build_feedback
 
@@ -22,17 +23,34 @@ from quiz.problems.feedback import build_feedback
 @prepared
 def _steps(learner_id: int, round_id: int, numbers: list[int]) -> QuerySet[Step]:
     steps = Step.objects.filter(round=round_id, round__learner=learner_id, number__in=numbers)
-    # The question is what was shown; reading the problem's JSON too would be wasted.
-    unused = ("content", "key", "random_distractors", "also_accepted", "edited_fields")
-    steps = steps.defer(*(f"problem__{field}" for field in unused))
+    steps = steps.defer("problem__random_distractors", "problem__also_accepted", "problem__edited_fields")
     return steps.select_related("round", "question", "problem", "answer__prediction").order_by("number")
 
 
+class _Mark(NamedTuple):
+    """A step's answer, if it has one, as far as the running score needs it."""
+
+    is_disputed: bool | None
+    points: int
+    mine: int | None
+    its: int | None
+
+
 @prepared
-def _marks(learner_id: int, round_id: int) -> QuerySet[Step, tuple[bool | None, bool | None]]:
-    """For each step, whether the learner and the system were right; None while it is open."""
-    steps = Step.objects.filter(round=round_id, round__learner=learner_id)
-    return steps.order_by("number").values_list("answer__correct", "answer__system_correct")
+def _mark_rows(learner_id: int, round_id: int) -> QuerySet[Step, Any]:
+    steps = Step.objects.filter(round=round_id, round__learner=learner_id).order_by("number")
+    return steps.values_list("answer__is_disputed", *points_in_sql("answer__"))
+
+
+def _marks(learner_id: int, round_id: int) -> list[_Mark]:
+    return [_Mark(*row) for row in _mark_rows(learner_id, round_id)]
+
+
+def _running_score(step: Step, marks: list[_Mark]) -> Score:
+    if step.round.source in (Source.BANK, Source.LIST):
+        return Score(*map(sum, zip(*(mark[1:] for mark in marks if mark.is_disputed is False), strict=True)))
+    # Other rounds may hold questions that the system has no way to answer.
+    return compared_score(Answer.objects.filter(step__round=step.round_id).select_related("prediction"))
 
 
 def _own_step(request: UserRequest, round_id: int, number: int) -> Step:
@@ -41,8 +59,8 @@ def _own_step(request: UserRequest, round_id: int, number: int) -> Step:
     raise Http404
 
 
-def _open_step_url(round_id: int, marks: list[tuple[bool | None, bool | None]]) -> str | None:
-    is_open = [correct is None for correct, _ in marks]
+def _open_step_url(round_id: int, marks: list[_Mark]) -> str | None:
+    is_open = [mark.mine is None for mark in marks]
     return reverse("practice:step", args=[round_id, is_open.index(True) + 1]) if any(is_open) else None
 
 
@@ -56,13 +74,21 @@ def round_page(request: UserRequest, round_id: int) -> HttpResponse:
     if url := _open_step_url(round_id, marks):
         return HttpResponseRedirect(url)
     steps = _steps(request.user.pk, round_id, list(range(1, len(marks) + 1)))
-    differed = [step for step in steps if step.answer.choice != step.answer.prediction.choice]
+    if steps[0].round.source == Source.MOCK:
+        return redirect("practice:paper", round_id)
+    answers = [step.answer for step in steps]
+    counted = [step for step in steps if not step.answer.is_disputed]
+    compared = [step for step in counted if not step.answer.prediction.abstains]
+    differed = [step for step in compared if step.answer.choice != step.answer.prediction.choice]
     context = {
         "round": steps[0].round,
-        "score": score_of(step.answer for step in steps),
-        "repeats": sum(not step.answer.is_first for step in steps),
+        "score": score_of(answers),
+        "compared": compared_score(answers),
+        "disputed": len(steps) - len(counted),
+        "repeats": sum(step.is_from_bank and not step.answer.is_first for step in steps),
+        "missed_alone": [step for step in counted if not step.answer.correct and step not in compared],
         "differed": differed,
-        "both_wrong": [step for step in steps if not step.answer.correct and step not in differed],
+        "both_wrong": [step for step in compared if not step.answer.correct and step not in differed],
     }
     return render(request, "practice/result.html", context)
 
@@ -72,6 +98,8 @@ def round_page(request: UserRequest, round_id: int) -> HttpResponse:
 def step_page(request: UserRequest, round_id: int, number: int) -> HttpResponse:
     step = _own_step(request, round_id, number)
     answer = getattr(step, "answer", None)
+    if answer is None and step.round.source == Source.MOCK:
+        return redirect("practice:paper_question", round_id, number)
     context: dict[str, Any] = {"step": step}
     if request.method == "POST":
         try:
@@ -83,17 +111,29 @@ def step_page(request: UserRequest, round_id: int, number: int) -> HttpResponse:
             if not request.htmx:
                 return redirect(step)
     marks = _marks(request.user.pk, round_id)
-    answered = [mark for mark in marks if mark[0] is not None]
-    context |= {"marks": marks, "score": Score(len(answered), *map(sum, zip(*answered, strict=True)))}
+    done = sum(mark.mine is not None for mark in marks)
+    context |= {"marks": marks, "done": done, "score": _running_score(step, marks)}
     if answer is None:
         return render(request, "practice/question.html", context)
     context |= {
-        "feedback": build_feedback(step.question.shape, step.key, answer.choice, answer.prediction),
+        "feedback": build_feedback(
+            step.question.shape, step.key, answer.choice, answer.prediction, step.reasons
+        ),
+        "may_dispute": may_dispute(answer),
         "others": other_learners(answer),
         "onward": _open_step_url(round_id, marks) or step.round.get_absolute_url(),
         "reasons": Report.Reason.choices,
     }
     return render(request, "practice/answered.html", context)
+
+
+@require_POST
+@login_required
+def mine_fits(request: UserRequest, round_id: int, number: int) -> HttpResponse:
+    step = _own_step(request, round_id, number)
+    if hasattr(step, "answer"):
+        dispute(step.answer)
+    return redirect(step)
 
 
 @require_POST

@@ -13,6 +13,9 @@ from quiz.problems.segments import segments, strongest_words
 
 from .blanks import BlanksForm, note_on
 
+# From this length a text with one blank is an exam passage too.
+SHORTEST_PASSAGE = 80
+
 
 class ClozeForm(BlanksForm):
     template = "cloze"
@@ -24,7 +27,7 @@ class ClozeForm(BlanksForm):
 
     @property
     def kind(self) -> str:
-        return "passage" if self.numbers_blanks else "cloze"
+        return "passage" if self.numbers_blanks or len(self.shape.text) >= SHORTEST_PASSAGE else "cloze"
 
     @property
     def prompt(self) -> str:

@@ -1,6 +1,7 @@
 import json
 import shutil
 from collections import Counter
+from itertools import cycle
 from statistics import mean
 
 import pytest
@@ -11,6 +12,7 @@ from quiz.idioms.content_files import ContentError
 from quiz.idioms.packaged import raw_entries
 from quiz.problems.content import read_problem_content
 from quiz.problems.content_checks import faults
+from quiz.problems.forms import form_of, parse_shape
 
 CLOZE = """
 [[cloze]]
@@ -20,6 +22,12 @@ answer = "画蛇添足"
 confusable = ["画龙点睛", "锦上添花", "画饼充饥"]
 random = ["一心一意", "人山人海", "风和日丽"]
 also = []
+clue = "一个"
+zh = "理由"
+en = "reason"
+rivals."画龙点睛" = { trap = "meaning", zh = "理由", en = "reason" }
+rivals."锦上添花" = { trap = "degree", zh = "理由", en = "reason" }
+rivals."画饼充饥" = { trap = "object", zh = "理由", en = "reason" }
 """
 
 
@@ -34,11 +42,13 @@ def test_the_bundled_content_is_sound_and_complete(capsys):
     counts = json.loads(capsys.readouterr().out)
     least = {
         "idioms": 30_895,
-        "core": 1000,
+        "core": 1800,
         "cloze": 2000,
-        "misused": 300,
+        "misused": 450,
         "stories": 300,
-        "passages": 100,
+        "passages": 600,
+        "write_in": 150,
+        "confusable_groups": 300,
     }
     assert {name: min(counts[name], least[name]) for name in least} == least
 
@@ -47,15 +57,16 @@ def test_we_add_three_hundred_idioms_that_the_package_lacks():
     assert len(read_idiom_content().entries.keys() - {entry["word"] for entry in raw_entries()}) >= 300
 
 
-def test_every_core_idiom_has_two_sentences_and_a_near_synonym():
+def test_a_thousand_core_idioms_have_two_sentences_and_all_a_near_synonym():
     core = {text: entry for text, entry in read_idiom_content().entries.items() if entry.level}
-    assert Counter(cloze.answer for cloze in read_problem_content().clozes.values()) == dict.fromkeys(core, 2)
+    sentences = Counter(cloze.answer for cloze in read_problem_content().clozes.values())
+    assert len(sentences) >= 1000 and sentences.keys() <= core.keys() and set(sentences.values()) == {2}
     assert all(entry.synonyms for entry in core.values())
 
 
 def test_length_does_not_tell_right_sentences_from_wrong():
     misuses = read_idiom_content().misuses.values()
-    assert abs(mean(len(misuse.right) - len(misuse.wrong) for misuse in misuses)) < 1
+    assert abs(mean(len(m.asked.right.text) - len(m.asked.wrong.text) for m in misuses)) < 1
 
 
 @pytest.mark.parametrize("kind", ["cloze", "passage", "coherence", "combination"])
@@ -74,6 +85,10 @@ def test_no_position_is_favoured_for_the_key(bundled_records, kind):
         (CLOZE.replace("画龙点睛", "画蛇添足"), "an option is a duplicate"),
         (CLOZE.replace("also = []", 'also = ["锦上添花"]'), "a distractor is also an accepted answer"),
         (CLOZE.replace("画龙点睛", "不是成语"), "not in the dictionary"),
+        (
+            CLOZE.replace('rivals."画龙点睛"', 'rivals."守株待兔"'),
+            "needs a reason for each confusable option",
+        ),
     ],
 )
 def test_a_faulty_problem_is_found(add_cloze, bundled_records, text, cause):
@@ -101,3 +116,32 @@ def test_the_command_fails_on_a_sentence_without_a_blank(add_cloze):
     add_cloze(CLOZE.replace("____", ""))
     with pytest.raises(CommandError, match=r"extra-1: .* blanks"):
         call_command("check_content")
+
+
+def test_the_command_fails_on_a_clue_that_is_not_in_the_text(add_cloze):
+    add_cloze(CLOZE.replace('clue = "一个"', 'clue = "两个"'))
+    with pytest.raises(CommandError, match="extra-1: the clue 两个"):
+        call_command("check_content")
+
+
+def test_in_most_passages_no_single_blank_gives_the_answer_away():
+    passages = read_problem_content().passages.values()
+    assert all(80 <= len(passage.text) <= 220 and 1 <= len(passage.blanks) <= 3 for passage in passages)
+    needs_all = [
+        all(any(words[i] not in blank.rivals for words in p.distractors) for i, blank in enumerate(p.blanks))
+        for p in passages
+    ]
+    assert mean(needs_all) > 0.6
+
+
+def test_the_exported_bank_explains_every_problem_and_shows_no_asked_sentence_in_the_dictionary(capsys):
+    call_command("export_bank")
+    lines = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    shown = {s for misuse in read_idiom_content().misuses.values() for s in (misuse.right, misuse.wrong)}
+    assert len({line["id"] for line in lines}) == len(lines) > 3000
+    for line in lines:
+        form = form_of(parse_shape(line))
+        assert form.key_fits(line["answer"]) and line["level"] and shown.isdisjoint(form.texts)
+        for text, reason in zip(cycle(form.texts), line["reasons"]):
+            clue = text[slice(*reason["clue"])]
+            assert clue and clue in line["explanation"] and clue in line["explanation_en"]

@@ -47,7 +47,7 @@ def test_the_bank_is_played_without_the_model_and_an_edited_problem_with_it(bank
     for _ in range(2):
         shipped.store_shipped("bilstm")
     stored = Prediction.objects.count()
-    for mode in ("random", "confusable", "typed", "passage", "coherence", "combination"):
+    for mode in ("random", "confusable", "typed", "written", "passage", "coherence", "combination"):
         play(client, mode)
     assert Prediction.objects.count() == stored > 0
 

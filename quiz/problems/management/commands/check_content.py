@@ -29,6 +29,8 @@ class Command(BaseCommand):
             "misused": len(idioms.misuses),
             "stories": len(idioms.stories),
             "passages": len(problems.passages),
+            "write_in": len(problems.write_ins),
+            "confusable_groups": len(idioms.confusables),
             "coherence": len(problems.groups),
             "variants": len(idioms.variants),
         }

@@ -1,3 +1,4 @@
+import gc
 from contextlib import suppress
 from typing import Any
 
@@ -20,6 +21,8 @@ class Command(BaseCommand):
         parser.add_argument("--force", action="store_true", help="load even if nothing has changed")
 
     def handle(self, *args: Any, force: bool, **options: Any) -> None:
+        # Loading makes millions of objects and no cycles; the collector would spend seconds on them.
+        gc.set_threshold(1_000_000)
         if force or not content_is_current():
             self._load()
         if settings.PRECOMPUTE_PREDICTIONS:
