@@ -11,6 +11,7 @@ from safetensors import SafetensorError, safe_open
 from torch import Tensor
 
 from recommender.interface import ModelUnavailable
+from recommender.networks.names import code_name
 
 REPOSITORY = "google-bert/bert-base-chinese"
 REVISION = "8f23c25b06e129b6c986331a13d8d025a92cf0ea"
@@ -23,19 +24,19 @@ REMEDY = (
 _MODULES = {
     "characters": ["bert.embeddings.word_embeddings"],
     "positions": ["bert.embeddings.position_embeddings"],
-    "marks": ["bert.embeddings.token_type_embeddings"],
+    "token_types": ["bert.embeddings.token_type_embeddings"],
     "norm": ["bert.embeddings.LayerNorm"],
-    "speller.0": ["cls.predictions.transform.dense"],
-    "speller.2": ["cls.predictions.transform.LayerNorm"],
+    "mlm_head.0": ["cls.predictions.transform.dense"],
+    "mlm_head.2": ["cls.predictions.transform.LayerNorm"],
 }
 _LAYER_MODULES = {
     "query": ["attention.self.query"],
     "key_value": ["attention.self.key", "attention.self.value"],
-    "mix": ["attention.output.dense"],
-    "mix_norm": ["attention.output.LayerNorm"],
-    "expand": ["intermediate.dense"],
-    "shrink": ["output.dense"],
-    "shrink_norm": ["output.LayerNorm"],
+    "attention_output": ["attention.output.dense"],
+    "attention_norm": ["attention.output.LayerNorm"],
+    "intermediate": ["intermediate.dense"],
+    "output": ["output.dense"],
+    "output_norm": ["output.LayerNorm"],
 }
 
 
@@ -54,7 +55,7 @@ class Pretrained:
 
     def tensor(self, name: str) -> Tensor:
         """The tensor that `Transformer` calls by this name."""
-        module, kind = name.rsplit(".", 1)
+        module, kind = code_name(name).rsplit(".", 1)
         if module.startswith("layers."):
             _, number, part = module.split(".")
             sources = [f"bert.encoder.layer.{number}.{source}" for source in _LAYER_MODULES[part]]
