@@ -63,6 +63,7 @@ class IdiomContent:
     # Variant spelling to usual spelling.
     variants: dict[str, str]
     confusables: dict[str, Confusables] = field(default_factory=dict)
+    examples: dict[str, Bilingual] = field(default_factory=dict)
 
 
 def read_idiom_content() -> IdiomContent:
@@ -72,4 +73,5 @@ def read_idiom_content() -> IdiomContent:
         misuses=read_records("misuse/*.toml", Misuse),
         variants={k: v for _, table in read_files("variants.toml") for k, v in table.items()},
         confusables=read_records("confusables.toml", Confusables),
+        examples=read_records("examples/*.toml", Bilingual),
     )

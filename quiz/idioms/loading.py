@@ -30,6 +30,8 @@ def idiom_records(content: IdiomContent) -> dict[str, Fields]:
             record |= _story_fields(story)
         if misuse := content.misuses.get(text):
             record |= _misuse_fields(misuse)
+        if example := content.examples.get(text):
+            record |= {"modern_example": example.zh, "modern_example_en": example.en}
     return records
 
 

@@ -57,6 +57,8 @@ class Idiom(Bundled):
     literal = models.TextField(_("literal gloss"), blank=True)
     quotation = models.TextField(_("source quotation"), blank=True)
     example = models.TextField(_("example"), blank=True)
+    modern_example = models.TextField(_("modern example"), blank=True)
+    modern_example_en = models.TextField(_("modern example in English"), blank=True)
     frequency = models.PositiveIntegerField(_("frequency"), default=0, db_index=True)
 
     level = models.PositiveSmallIntegerField(_("level"), choices=Level, null=True, blank=True, db_index=True)

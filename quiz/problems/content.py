@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from quiz.idioms.content import IdiomContent
-from quiz.idioms.content_files import Bilingual, Clued, ContentError, Record, Text, read_records
+from quiz.idioms.content_files import Bilingual, Clued, ContentError, Record, Text, read_files, read_records
 from quiz.idioms.models import Level
 from quiz.problems.labels import CIRCLED, LETTERS
 from quiz.problems.models import Problem, shuffled
@@ -17,7 +17,7 @@ from recommender.problems import ProblemError
 Three = Annotated[list[Text], Field(min_length=3, max_length=3)]
 STORED_FIELDS = (
     *("content", "key", "explanation", "explanation_en", "reasons", "level", "misuse_kind", "is_retired"),
-    *("random_distractors", "also_accepted", "kind", "idiom"),
+    *("random_distractors", "also_accepted", "kind", "idiom", "translation"),
 )
 
 
@@ -74,6 +74,8 @@ class ProblemContent:
     passages: dict[str, Passage]
     groups: dict[str, SentenceGroup]
     write_ins: dict[str, WriteIn] = field(default_factory=dict)
+    # The English of a cloze's sentence with its answer filled in, by the cloze's id.
+    translations: dict[str, str] = field(default_factory=dict)
 
 
 def read_problem_content() -> ProblemContent:
@@ -82,7 +84,18 @@ def read_problem_content() -> ProblemContent:
         passages=read_records("passages/*.toml", Passage),
         groups=read_records("coherence.toml", SentenceGroup),
         write_ins=read_records("write-in/*.toml", WriteIn),
+        translations=_read_translations(),
     )
+
+
+def _read_translations() -> dict[str, str]:
+    translations = {}
+    for name, table in read_files("translations.toml"):
+        for slug, english in table.items():
+            if not (isinstance(english, str) and english.strip()):
+                raise ContentError(f"{name}: {slug}: the translation must be a text")
+            translations[slug] = english.strip()
+    return translations
 
 
 def problem_records(content: ProblemContent, idioms: IdiomContent) -> dict[str, dict[str, Any]]:
@@ -100,6 +113,7 @@ def problem_records(content: ProblemContent, idioms: IdiomContent) -> dict[str, 
                 raise ContentError(f"{slug}: two kinds of problem share this id")
             try:
                 problem = build(slug, item, idioms)
+                problem.translation = content.translations.get(slug, "")
                 problem.derive()
                 if not problem.form.key_fits(problem.key):
                     raise ProblemError("the key does not match the blanks")

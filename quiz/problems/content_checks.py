@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator
+from difflib import SequenceMatcher
 
 from quiz.idioms.content import IdiomContent, Misuse
 from quiz.idioms.models import SHORTEST_IDIOM
@@ -9,12 +10,16 @@ from quiz.problems.content import ProblemContent
 from quiz.problems.keys import plain_characters
 from recommender.problems import BLANK
 
+MOST_ALIKE = 0.75
+
 
 def faults(idioms: IdiomContent, problems: ProblemContent, dictionary: Collection[str]) -> Iterator[str]:
     yield from _entry_faults(idioms, dictionary)
     yield from _cloze_faults(problems, idioms.variants)
     yield from _passage_faults(problems)
     yield from _repeated_sentences(idioms, problems)
+    yield from _example_faults(idioms, problems, dictionary)
+    yield from _translation_faults(problems)
     offered = {i for c in problems.clozes.values() for i in (c.answer, *c.confusable, *c.random)}
     offered |= {i for p in problems.passages.values() for words in (p.answer, *p.distractors) for i in words}
     offered |= {blank.accepted[0] for passage in problems.write_ins.values() for blank in passage.blanks}
@@ -75,6 +80,45 @@ def _passage_faults(problems: ProblemContent) -> Iterator[str]:
             yield f"{slug}: the answer appears in its own sentence"
         if len({tuple(option) for option in (passage.answer, *passage.distractors)}) != 4:
             yield f"{slug}: an option is a duplicate"
+
+
+def _example_faults(
+    idioms: IdiomContent, problems: ProblemContent, dictionary: Collection[str]
+) -> Iterator[str]:
+    """A card shows the example just before the idiom is asked, so it must not give a key away."""
+    asked: dict[str, list[str]] = {}
+    for cloze in problems.clozes.values():
+        asked.setdefault(cloze.answer, []).append(cloze.text)
+    for idiom, misuse in idioms.misuses.items():
+        asked.setdefault(idiom, []).extend([misuse.asked.right.text, misuse.asked.wrong.text])
+    for idiom, example in idioms.examples.items():
+        if idiom not in dictionary:
+            yield f"{idiom}: has an example but is not in the dictionary"
+        if example.zh.count(idiom) != 1:
+            yield f"{idiom}: the example must hold the idiom once"
+        if not _is_english(example.en):
+            yield f"{idiom}: the example's translation is not in English"
+        if any(_likeness(example.zh, text, idiom) > MOST_ALIKE for text in asked.get(idiom, [])):
+            yield f"{idiom}: the example is, or is nearly, one of its quiz sentences"
+
+
+def _likeness(one: str, other: str, idiom: str) -> float:
+    """From 0 to 1, of what stands around the idiom."""
+    first, second = (plain_characters(text.replace(idiom, "").replace(BLANK, "")) for text in (one, other))
+    return SequenceMatcher(None, first, second, autojunk=False).ratio()
+
+
+def _translation_faults(problems: ProblemContent) -> Iterator[str]:
+    for slug, english in problems.translations.items():
+        if slug not in problems.clozes:
+            yield f"{slug}: has a translation but is no cloze's id"
+        if BLANK in english or not _is_english(english):
+            yield f"{slug}: the translation must be in English, with the blank filled"
+
+
+def _is_english(text: str) -> bool:
+    """It may quote a few characters."""
+    return 2 * sum(map(str.isascii, text)) > len(text)
 
 
 def _repeated_sentences(idioms: IdiomContent, problems: ProblemContent) -> Iterator[str]:

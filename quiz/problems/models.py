@@ -63,6 +63,7 @@ class Problem(Bundled):
     key = models.JSONField(_("key"), null=True, blank=True)
     explanation = models.TextField(_("explanation"), blank=True)
     explanation_en = models.TextField(_("explanation in English"), blank=True)
+    translation = models.TextField(_("English translation"), blank=True)
     # The explanation in parts: a `Reason` for each blank or sentence, or none.
     reasons = models.JSONField(default=list, editable=False)
     level = models.PositiveSmallIntegerField(_("level"), choices=Level, null=True, blank=True)

@@ -105,6 +105,8 @@ class Feedback:
     system_marks: list[bool] = field(default_factory=list)
     # The sentences that the learner judged wrongly.
     misjudged: list[Row] = field(default_factory=list)
+    # The text in English, with the key filled in.
+    translation: str = ""
 
     @property
     def first_shown(self) -> Row | None:

@@ -19,6 +19,7 @@ class ProblemAdmin(BundledAdmin):
         if changed & {"passage", "text", "ask", "options", "answer"}:
             # These only make sense together, so a later release must change none of them.
             changed |= {"content", "key", "kind", "idiom", "random_distractors", "also_accepted"}
+            changed |= {"translation"}
         if changed & {"content", "explanation", "explanation_en"}:
             changed |= {"reasons", "explanation", "explanation_en"}
         return [field.name for field in Problem._meta.fields if field.name in changed]

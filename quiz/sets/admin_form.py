@@ -51,7 +51,7 @@ class ProblemAdminForm(forms.ModelForm):
         model = Problem
         fields = (
             *("passage", "text", "ask", "options", "answer", "random_distractors", "also_accepted"),
-            *("explanation", "explanation_en", "level", "misuse_kind", "is_retired"),
+            *("explanation", "explanation_en", "translation", "level", "misuse_kind", "is_retired"),
         )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:

@@ -18,11 +18,16 @@ def idiom_record(context: template.RequestContext, idiom: Idiom) -> dict[str, An
 
 
 @register.simple_tag(takes_context=True)
-def met_examples(context: template.RequestContext, idiom: Idiom) -> list[list[Segment]]:
-    """The bank's sentences for an idiom that the reader has answered; the others would give a key away."""
+def met_examples(context: template.RequestContext, idiom: Idiom) -> list[tuple[list[Segment], str]]:
+    """The bank's sentences for an idiom that the reader has answered, each with its translation.
+
+    The others would give a key away.
+    """
     learner = current_user(context.request)
     if learner is None:
         return []
     answered = learner.answers.filter(is_first=True).values("problem")
     problems = Problem.objects.bank().filter(kind=Kind.CLOZE, idiom=idiom.text, pk__in=answered)
-    return [segments(problem.content["text"], fills=[idiom.text]) for problem in problems]
+    return [
+        (segments(problem.content["text"], fills=[idiom.text]), problem.translation) for problem in problems
+    ]

@@ -115,10 +115,10 @@ def step_page(request: UserRequest, round_id: int, number: int) -> HttpResponse:
     context |= {"marks": marks, "done": done, "score": _running_score(step, marks)}
     if answer is None:
         return render(request, "practice/question.html", context)
+    feedback = build_feedback(step.question.shape, step.key, answer.choice, answer.prediction, step.reasons)
+    feedback.translation = step.explained_by.translation if step.explained_by else ""
     context |= {
-        "feedback": build_feedback(
-            step.question.shape, step.key, answer.choice, answer.prediction, step.reasons
-        ),
+        "feedback": feedback,
         "may_dispute": may_dispute(answer),
         "others": other_learners(answer),
         "onward": _open_step_url(round_id, marks) or step.round.get_absolute_url(),

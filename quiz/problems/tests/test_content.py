@@ -1,5 +1,6 @@
 import json
 import shutil
+import tomllib
 from collections import Counter
 from itertools import cycle
 from statistics import mean
@@ -7,10 +8,10 @@ from statistics import mean
 import pytest
 from django.core.management import CommandError, call_command
 
-from quiz.idioms.content import read_idiom_content
-from quiz.idioms.content_files import ContentError
+from quiz.idioms.content import IdiomContent, read_idiom_content
+from quiz.idioms.content_files import Bilingual, ContentError
 from quiz.idioms.packaged import raw_entries
-from quiz.problems.content import read_problem_content
+from quiz.problems.content import ClozeItem, ProblemContent, read_problem_content
 from quiz.problems.content_checks import faults
 from quiz.problems.forms import form_of, parse_shape
 
@@ -110,6 +111,27 @@ def test_a_malformed_file_is_named(add_cloze, text, cause):
     add_cloze(text)
     with pytest.raises(ContentError, match=cause):
         read_problem_content()
+
+
+@pytest.mark.parametrize(
+    ("examples", "translations", "cause"),
+    [
+        ({"画蛇添足": ("这句话里没有它。", "Not here.")}, {}, "must hold the idiom once"),
+        ({"不是成语": ("这不是成语。", "No idiom.")}, {}, "has an example but is not in the dictionary"),
+        ({"画蛇添足": ("别画蛇添足。", "不要多事。")}, {}, "not in English"),
+        ({"画蛇添足": ("这是一个很新的句子：画蛇添足！", "New.")}, {}, "one of its quiz sentences"),
+        ({}, {"extra-2": "A sentence."}, "no cloze's id"),
+        ({}, {"extra-1": "A new sentence, ____."}, "with the blank filled"),
+    ],
+)
+def test_a_faulty_example_or_translation_is_found(examples, translations, cause):
+    [cloze] = tomllib.loads(CLOZE)["cloze"]
+    clozes = {cloze.pop("id"): ClozeItem(**cloze)}
+    examples = {idiom: Bilingual(zh=zh, en=en) for idiom, (zh, en) in examples.items()}
+    dictionary = [cloze["answer"], *cloze["confusable"], *cloze["random"]]
+    idioms = IdiomContent(entries={}, stories={}, misuses={}, variants={}, examples=examples)
+    [fault] = faults(idioms, ProblemContent(clozes, {}, {}, translations=translations), dictionary)
+    assert cause in fault
 
 
 def test_the_command_fails_on_a_sentence_without_a_blank(add_cloze):

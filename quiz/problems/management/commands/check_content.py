@@ -28,6 +28,8 @@ class Command(BaseCommand):
             "cloze": len(problems.clozes),
             "misused": len(idioms.misuses),
             "stories": len(idioms.stories),
+            "examples": len(idioms.examples),
+            "translations": len(problems.translations),
             "passages": len(problems.passages),
             "write_in": len(problems.write_ins),
             "confusable_groups": len(idioms.confusables),
