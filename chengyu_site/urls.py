@@ -3,6 +3,7 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 
 from chengyu_site.health import healthz
+from quiz.accounts.views.own_account import switch_language
 
 urlpatterns = [
     path("", include("quiz.practice.urls")),
@@ -13,7 +14,7 @@ urlpatterns = [
     path("classes/", include("quiz.classes.urls")),
     path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
     path("admin/", admin.site.urls),
-    path("i18n/", include("django.conf.urls.i18n")),
+    path("i18n/setlang/", switch_language, name="set_language"),
     path("healthz", healthz),
 ]
 

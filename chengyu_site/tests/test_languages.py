@@ -7,12 +7,21 @@ import pytest
 from django.conf import settings
 from django.utils.translation import templatize
 
+from chengyu_site.management.commands.convert_messages import TARGET, traditional_catalogue
+
 ROOT = Path(__file__).parents[2]
 CATALOGUE = settings.LOCALE_PATHS[0] / "zh_Hans" / "LC_MESSAGES" / "django.po"
 
 
 @pytest.mark.parametrize(
-    ("language", "word"), [("zh-CN", "记分板"), ("zh-TW", "记分板"), ("de,en", "Scoreboard")]
+    ("language", "word"),
+    [
+        ("zh-CN", "记分板"),
+        ("zh", "记分板"),
+        ("zh-TW", "記分板"),
+        ("zh-HK", "記分板"),
+        ("de,en", "Scoreboard"),
+    ],
 )
 def test_the_browser_chooses_the_language(client, db, language, word):
     assert f"<h1>{word}</h1>" in client.get("/scoreboard/", headers={"Accept-Language": language}).text
@@ -23,10 +32,31 @@ def test_the_switch_overrides_the_browser(client, db):
     assert "记分板" in client.get("/scoreboard/", headers={"Accept-Language": "en"}).text
 
 
-def test_the_compiled_catalogue_holds_every_translation():
-    with CATALOGUE.with_suffix(".mo").open("rb") as file:
+def test_the_setting_and_the_switch_change_the_script_of_the_interface_together(client, db):
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = "zh-CN"
+    assert "已儲存" in client.post("/account/", {"traditional": "on"}, follow=True).text
+    del client.cookies[settings.LANGUAGE_COOKIE_NAME]
+    assert "<h1>記分板</h1>" in client.get("/scoreboard/").text
+    client.post("/i18n/setlang/", {"language": "zh-hans", "script": ""})
+    assert "<h1>记分板</h1>" in client.get("/scoreboard/").text
+
+
+def test_a_reader_in_taiwan_may_turn_traditional_characters_off(client, db):
+    client.defaults["HTTP_ACCEPT_LANGUAGE"] = "zh-TW"
+    assert client.get("/account/").context["form"]["traditional"].value()
+    client.post("/account/", {})
+    assert "<h1>记分板</h1>" in client.get("/scoreboard/").text
+
+
+def test_the_traditional_catalogue_follows_the_simplified_one():
+    assert TARGET.read_text(encoding="utf-8") == traditional_catalogue(), "run manage.py convert_messages"
+
+
+@pytest.mark.parametrize("catalogue", [CATALOGUE, TARGET])
+def test_the_compiled_catalogue_holds_every_translation(catalogue):
+    with catalogue.with_suffix(".mo").open("rb") as file:
         compiled = gettext.GNUTranslations(file)
-    for entry in polib.pofile(CATALOGUE):
+    for entry in polib.pofile(catalogue):
         found = (
             compiled.pgettext(entry.msgctxt, entry.msgid) if entry.msgctxt else compiled.gettext(entry.msgid)
         )

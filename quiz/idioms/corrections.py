@@ -14,7 +14,6 @@ class Corrections(Record):
     misspellings: dict[str, Text] = {}
     pinyin: dict[str, Text] = {}
     definitions: dict[str, Text] = {}
-    traditional: dict[str, Text] = {}
 
 
 def read_corrections() -> Corrections:

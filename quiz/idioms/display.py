@@ -5,8 +5,9 @@ from contextvars import ContextVar
 from functools import cache, partial
 
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import get_language
+from django.utils.translation import activate, get_language
 
+from quiz.accounts.languages import SIMPLIFIED, TRADITIONAL
 from quiz.idioms.script import to_traditional
 
 Handler = Callable[[HttpRequest], HttpResponse]
@@ -20,6 +21,8 @@ def reader_preferences(get_response: Handler) -> Handler:
         # A page asks dozens of times, and each read through the lazy user is slow.
         token = _reader.set(cache(partial(getattr, request.user)))
         try:
+            if get_language() == SIMPLIFIED and reader_wants_traditional():
+                activate(TRADITIONAL)
             return get_response(request)
         finally:
             _reader.reset(token)
@@ -28,7 +31,7 @@ def reader_preferences(get_response: Handler) -> Handler:
 
 
 def reader_wants_traditional() -> bool:
-    return _reader.get()("traditional", False)
+    return _reader.get()("traditional", False) or get_language() == TRADITIONAL
 
 
 def in_reader_script(text: str) -> str:

@@ -55,8 +55,6 @@ def _fields(idiom: str, raw: dict[str, str], cedict: CedictEntry, fixes: Correct
         "example": mend_example(example, idiom),
         "english": cedict.english,
     }
-    if traditional := fixes.traditional.get(idiom):
-        fields["traditional"] = traditional
     if standard := fixes.misspellings.get(idiom):
         fields["usage"] = f"规范的写法是“{standard}”，考试中写成“{idiom}”算错别字。"
         fields["usage_en"] = f"The standard spelling is {standard}. Exams mark {idiom} wrong."

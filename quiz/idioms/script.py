@@ -1,30 +1,87 @@
-"""Simplified and traditional characters."""
+"""Converting between simplified characters and Taiwan's standard traditional ones.
 
-from collections.abc import Callable
+OpenCC converts the text, and the spellings of `fixtures/traditional.toml` are then written over its result.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache
 
 from opencc import OpenCC
 
+from quiz.compatibility.finder import names_moved_from
+from quiz.idioms.content_files import read_files
 
-@cache
-def _converter(config: str) -> OpenCC:
-    return OpenCC(config)
+__getattr__ = names_moved_from(__name__)
+
+# Taiwan writes these for 着 and 幺, but they are simplified characters too.
+_IN_BOTH_SCRIPTS = "著么"
 
 
-def to_simplified(text: str) -> str:
-    return _converter("t2s").convert(text)
+class _Spellings:
+    """Words of two or more characters, each with a respelling of the same length."""
 
+    def __init__(self, respelt: Mapping[str, str]) -> None:
+        self._respelt = respelt
+        self._by_opening: dict[str, list[str]] = defaultdict(list)
+        for word in sorted(respelt, key=len, reverse=True):
+            self._by_opening[word[:2]].append(word)
 
-def from_taiwanese(text: str) -> str:
-    """Like `to_simplified`, but also 著 to 着, which would spoil a text that is simplified already."""
-    return _converter("tw2s").convert(text)
+    def write_over(self, source: str, converted: str) -> str:
+        """Where words overlap, the one that starts first wins, and then the longer."""
+        if len(source) != len(converted):
+            return converted
+        characters, end = list(converted), 0
+        for start in range(len(source) - 1):
+            for word in self._by_opening.get(source[start : start + 2], ()):
+                if source.startswith(word, start) and start + len(word) > end:
+                    first, end = max(start, end), start + len(word)
+                    characters[first:end] = self._respelt[word][first - start :]
+        return "".join(characters)
 
 
 def to_traditional(text: str) -> str:
-    return _converter("s2tw").convert(text)
+    return _traditional_spellings().write_over(text, _converter("s2tw").convert(text))
+
+
+def to_simplified(text: str) -> str:
+    """著 becomes 着 only in a text that shows other signs of being traditional."""
+    converted = _converter("tw2s").convert(text)
+    if len(converted) == len(text):
+        pairs = list(zip(text, converted, strict=True))
+        is_traditional = any(old != new and old not in _IN_BOTH_SCRIPTS for old, new in pairs)
+        kept = "么" if is_traditional else _IN_BOTH_SCRIPTS
+        converted = "".join(old if old in kept else new for old, new in pairs)
+    return _simplified_spellings().write_over(text, converted)
 
 
 def keeping_offsets(convert: Callable[[str], str], text: str) -> str:
     """The converted text if each character stays in its place, and otherwise the text as it is."""
     converted = convert(text)
     return converted if len(converted) == len(text) else text
+
+
+@cache
+def own_spellings() -> dict[str, str]:
+    """Simplified word or idiom to traditional."""
+    return {
+        simplified: traditional
+        for _, tables in read_files("traditional.toml")
+        for table in tables.values()
+        for simplified, traditional in table.items()
+    }
+
+
+@cache
+def _traditional_spellings() -> _Spellings:
+    return _Spellings(own_spellings())
+
+
+@cache
+def _simplified_spellings() -> _Spellings:
+    return _Spellings({traditional: simplified for simplified, traditional in own_spellings().items()})
+
+
+@cache
+def _converter(config: str) -> OpenCC:
+    return OpenCC(config)

@@ -44,6 +44,14 @@ class Matches:
 def search(query: str, ask_model: Callable[[str, int], list[str]] | None = None) -> Matches:
     """`ask_model` gives idioms for a Chinese description."""
     query = unicodedata.normalize("NFKC", query).lower().strip()
+    matches = _search(query, ask_model)
+    # A question mark at the end may be a wildcard, or just punctuation.
+    if query.endswith("?") and not matches.by_spelling:
+        return _search(query.rstrip("? "), ask_model)
+    return matches
+
+
+def _search(query: str, ask_model: Callable[[str, int], list[str]] | None) -> Matches:
     chinese = bool(_HAN.search(query))
     pattern = re.sub(r"\*+", "*", "".join(c for c in query if c.isalnum() or c in "?*"))
     if "?" in pattern or "*" in pattern:

@@ -24,7 +24,7 @@ def is_correct(key: Key, choice: Choice | None) -> bool:
 
 def is_accepted(accepted: list[str], typed: str) -> bool:
     """Whether `typed` is one of the idioms, in either script or as a variant spelling."""
-    # Some traditional forms do not convert back (著 is also a simplified character), so compare both ways.
+    # A teacher's own idiom may not convert back (著 is also a simplified character), so compare both ways.
     written = {plain_characters(typed), comparable(typed)}
     forms = {comparable(idiom) for idiom in accepted}
     if written & (forms | {to_traditional(form) for form in forms}):

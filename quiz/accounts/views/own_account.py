@@ -4,22 +4,34 @@ from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from django.views.i18n import set_language
 
 from quiz.accounts.access import Request, UserRequest, account_required, current_user, user_or_new_guest
 from quiz.accounts.export import personal_data
 from quiz.accounts.forms import DeletionForm, PreferencesForm
+from quiz.accounts.languages import TRADITIONAL, in_script
 from quiz.accounts.rates import PASSWORD_CHECKS_PER_USER
 
 
 def settings_page(request: Request) -> HttpResponse:
     if request.method == "POST":
-        PreferencesForm(request.POST, instance=user_or_new_guest(request)).save()
+        user = PreferencesForm(request.POST, instance=user_or_new_guest(request)).save()
+        response = in_script(redirect("accounts:settings"), user.traditional)
         messages.success(request, _("Your settings are saved."))
-        return redirect("accounts:settings")
-    return render(
-        request, "accounts/settings.html", {"form": PreferencesForm(instance=current_user(request))}
-    )
+        return response
+    initial = {"traditional": True} if get_language() == TRADITIONAL else {}
+    form = PreferencesForm(instance=current_user(request), initial=initial)
+    return render(request, "accounts/settings.html", {"form": form})
+
+
+def switch_language(request: Request) -> HttpResponse:
+    """Django's switch. Where the reader names a script, their setting follows it."""
+    if "script" in request.POST and (user := current_user(request)):
+        user.traditional = request.POST.get("language") == TRADITIONAL
+        user.save(update_fields=["traditional"])
+    return set_language(request)
 
 
 @account_required

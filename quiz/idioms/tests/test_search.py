@@ -131,3 +131,8 @@ def test_an_idiom_is_found_with_any_of_its_characters_unknown(text, unknown):
 @reading_only
 def test_any_query_gets_a_page(client, query):
     assert client.get("/idioms/", {"q": query}).status_code == 200
+
+
+@pytest.mark.parametrize("query", ["畫蛇添足？", "画蛇添足??", "画蛇添？"])
+def test_a_final_question_mark_is_a_wildcard_only_where_that_finds_something(query):
+    assert spelt(query) == ["画蛇添足"]

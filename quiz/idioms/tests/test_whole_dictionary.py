@@ -24,7 +24,7 @@ def test_every_packaged_headword_leads_to_an_entry(records, packaged):
 def test_every_correction_names_an_idiom_that_exists(records, packaged):
     fixes = read_corrections()
     assert fixes.headwords.keys() <= packaged
-    named = {*fixes.pinyin, *fixes.definitions, *fixes.traditional, *fixes.misspellings}
+    named = {*fixes.pinyin, *fixes.definitions, *fixes.misspellings}
     assert named | set(fixes.misspellings.values()) <= records.keys()
 
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import cache
 
-from quiz.idioms.script import from_taiwanese, keeping_offsets
+from quiz.idioms.script import keeping_offsets, to_simplified
 from quiz.problems.labels import CIRCLED
 
 from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Line, Marked
@@ -137,11 +137,11 @@ def _simplified(line: str) -> str:
     rare = {c for c in set(line) if c >= "\u3400" and _is_traditional(c)}
     if not rare:
         return line
-    converted = keeping_offsets(from_taiwanese, line)
+    converted = keeping_offsets(to_simplified, line)
     return line if rare <= set(converted) else converted
 
 
 @cache
 def _is_traditional(character: str) -> bool:
-    simplified = from_taiwanese(character)
+    simplified = to_simplified(character)
     return not character.encode("gb2312", "ignore") and bool(simplified.encode("gb2312", "ignore"))

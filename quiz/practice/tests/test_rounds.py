@@ -4,11 +4,13 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from quiz.idioms.script import to_traditional
 from quiz.practice.models import Answer, Mode, Report, Step, Tally
 from quiz.practice.rounds import record_answer
 from quiz.practice.tests.playing import answer, only_problem, play, start, steps
 from quiz.problems.models import Problem
 from quiz.system.client import system
+from quiz.system.predictions import predictions_for
 
 pytestmark = pytest.mark.usefixtures("bank")
 HTMX = {"HX-Request": "true", "HX-Target": "main"}
@@ -160,3 +162,11 @@ def test_staff_see_a_report_as_text(client, client_for):
         step.question.content["text"]
         in staff.get(f"/admin/practice/report/{Report.objects.get().pk}/change/").text
     )
+
+
+def test_the_same_idiom_in_the_other_script_is_no_difference_from_the_system(client):
+    round_ = start(client, "typed")
+    for step in steps(round_):
+        [prediction] = predictions_for([step.question])
+        client.post(step.get_absolute_url(), {"typed": [to_traditional(i) for i in prediction.choice]})
+    assert client.get(round_.get_absolute_url()).context["differed"] == []

@@ -79,7 +79,11 @@ def round_page(request: UserRequest, round_id: int) -> HttpResponse:
     answers = [step.answer for step in steps]
     counted = [step for step in steps if not step.answer.is_disputed]
     compared = [step for step in counted if not step.answer.prediction.abstains]
-    differed = [step for step in compared if step.answer.choice != step.answer.prediction.choice]
+    differed = [
+        step
+        for step in compared
+        if not step.question.form.agree(step.answer.choice, step.answer.prediction.choice)
+    ]
     context = {
         "round": steps[0].round,
         "score": score_of(answers),

@@ -153,6 +153,9 @@ class Form(ABC, Generic[S]):
         """For each part that is marked by itself, whether it is right."""
         return [key == choice]
 
+    def agree(self, choice: Choice, other: Choice) -> bool:
+        return choice == other
+
     def chosen_idioms(self, choice: Choice | Key) -> list[str]:
         """The idioms that a choice or a key names."""
         if isinstance(choice, int):

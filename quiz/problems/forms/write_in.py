@@ -72,6 +72,9 @@ class WriteInForm(BlanksForm):
         blanks = zip_longest(_accepted(key), self.chosen_idioms(choice), fillvalue="")
         return [bool(typed) and is_accepted(list(accepted), typed) for accepted, typed in blanks]
 
+    def agree(self, choice: Choice, other: Choice) -> bool:
+        return all(self.marks([[idiom] for idiom in self.chosen_idioms(other)], choice))
+
     def uses(self, key: Key, choice: Choice) -> Iterable[tuple[str, bool]]:
         return zip(self.tested_idioms(key), self.marks(key, choice), strict=True)
 
