@@ -12,7 +12,7 @@ from django.db.models.functions import Greatest
 
 from quiz.idioms.corrections import mended_headword
 from quiz.idioms.meanings import described_by, fused
-from quiz.idioms.models import COMMON, Idiom, Variant
+from quiz.idioms.models import COMMON, SHORTEST_IDIOM, Idiom, Variant
 from quiz.idioms.queries import entries_for
 from quiz.idioms.script import to_simplified
 from quiz.idioms.search_keys import NEUTRAL_TONE, TONE_MARKS, decomposed
@@ -46,8 +46,9 @@ def search(query: str, ask_model: Callable[[str, int], list[str]] | None = None)
     query = unicodedata.normalize("NFKC", query).lower().strip()
     matches = _search(query, ask_model)
     # A question mark at the end may be a wildcard, or just punctuation.
-    if query.endswith("?") and not matches.by_spelling:
-        return _search(query.rstrip("? "), ask_model)
+    statement = query.rstrip("? ")
+    if statement != query and len(statement) >= SHORTEST_IDIOM and not matches.by_spelling:
+        return _search(statement, ask_model)
     return matches
 
 

@@ -15,7 +15,7 @@ def steps(round_):
 def reply(step, right=True):
     if isinstance(step.key, int):
         return {"choice": step.key if right else (step.key + 1) % 4}
-    return {"typed": [accepted[0] if right else "天方夜谭" for accepted in step.key]}
+    return {"typed": [accepted[0] if right else "鼎鼐调和" for accepted in step.key]}
 
 
 def answer(client, step, right=True):
