@@ -147,7 +147,7 @@ def as_typed(draft: Draft) -> dict[str, str]:
         text = "\n".join(map("".join, zip(labels, map(_bracketed, content["sentences"]), strict=False)))
         lines = ["".join(CIRCLED[index : index + 1] for index in option) for option in options]
     else:
-        text = content.get("text", content.get("question"))
+        text = content["text" if "text" in content else "question"]
         lines = [
             option.replace("\n", " ") if isinstance(option, str) else "  ".join(option) for option in options
         ]

@@ -1,9 +1,13 @@
-"""The answers that follow a question, a group of questions or a whole paper."""
+"""Reads the answers that follow a question, a group of questions or a whole paper."""
 
 import re
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 
 from .keys import split_key
+from .normalise import HAN
+from .numbering import HEADING, section_label
 
 _KEY_NAMES = r"(?:参考|正确|标准|本题)?答案"
 _NOTE_NAMES = (
@@ -13,41 +17,59 @@ _LABEL = re.compile(
     rf"[【\[〖]\s*(?P<boxed>{_NOTE_NAMES}|{_KEY_NAMES}|答案[与及和]解析)\s*[】\]〗][：:]?"
     rf"|(?<![^\s。．.、）)A-J])(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|你的答案|(?i:answer|key|explanation))"
     r"[是为]?\s*[：:]"
-    rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>答案|解析)(?:[ \t]+|(?=[A-J])|(?<=解析)(?m:$))"
+    rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>{_KEY_NAMES}|解析|解答|答(?=\s*[：:]\s*[A-J]))"
+    r"(?:[ \t]+|(?<=答)[：:]|(?=[A-J])|(?<=解析)(?m:$))"
 )
-_KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答案[与及和]解析|answer|key")
+_KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答|答案[与及和]解析|answer|key")
 _CATALOGUE_LABEL = re.compile("考点|专题|难度|知识点|来源|导语|你的")
 _RANGE = re.compile(
-    r"(?<!\d)(\d{1,4})\s*[-~～—–－至]+\s*(\d{1,4})\s*题?[.．、:：]?\s*((?:[A-J][ \t、,，]*)+)"
+    r"(?<!\d)(\d{1,4})[ \t]*[-~～—–－至]+[ \t]*(\d{1,4})[ \t]*题?[.．、:：]?(\s*(?:[A-J][ \t、,，]*)+)"
 )
+_POINTS = re.compile(r"[（(](?:每[题空处小]\w{0,2}|共)?\s*\d+(?:\.\d)?\s*分(?:[，,][^（）()\n]{0,10})?[）)]")
 _NUMBER = re.compile(
     r"(?m)【(?:第)?(?P<boxed>\d{1,4})题(?:详解|答案|解析)】|【小[题问](?P<part>\d{1,2})(?:详解)?】"
-    r"|(?<![^\s。；;，,A-J】：])"
-    r"(?:第?(?P<plain>\d{1,4})\s*(?:题[.．、:：]?|[.．、:：)）](?!\d)|(?=[A-J](?![A-Za-z])))"
-    r"|[（(](?P<bracketed>\d{1,2})[）)])"
+    r"|(?<![\d第])(?:第|例)?(?P<plain>\d{1,4})[ \t]*"
+    rf"(?:题[.．、:：]?|[.．、:：)）](?!\d(?!\s|$))"
+    rf"|(?=[A-J](?![A-Za-z])|[（(]\s*[A-J1]\s*[）)])|(?<=[ \t])(?=[{HAN}]))"
+    r"|[（(](?P<bracketed>\d{1,2})[）)](?![ \t]*(?:$|\d))[.．、]?"
 )
+_LETTER_KEY = r"(?:[（(] ?[A-Ja-j] ?[）)]|[A-J](?:[ 、,，]*[A-J])*+|[a-j√×])"
+_ENTRY_NUMBER = r"(?:第?\d{1,4}(?: ?[-~～—–－至]+ ?\d{1,4})?题?[.．、:：)）\s]*)"
 _ONLY_KEYS = re.compile(
-    r"(?:\d{1,4}(?: ?[-~～—–－至]+ ?\d{1,4})?[.．、:：)） ]*[A-J](?:[ 、,，]*[A-J])*+[\s;；,，。]*+)++"
+    rf"(?=.*[A-Ja-j√×])(?:{_ENTRY_NUMBER}(?:{_LETTER_KEY}|[{HAN}/]{{3,19}}+(?=\s|$))[\s;；,，。]*+)++"
+)
+_BEFORE_KEY = re.compile(
+    r"\s*(?:[（(]?[A-J](?![A-Za-z]|\s*(?:项|选项))|【?(?:参考)?答案|【|示例)"
+    rf"|[ \t]*(?:[①-⑩]?[{HAN}]{{4}}[/、，； ]*)+(?:\n|$|\d|【|解析)"
 )
 _HEADING = re.compile(
     r"(?:[^。，：:\n]{0,40}(?:参考答案|答案[与及和]?(?:试题)?[解详]析?|试[题卷]答案|[练习题】）》 ]答案)"
-    r"|[【\[]?答\s*案|(?i:answer key|answers))"
-    r"(?:[与及和]?(?:试题|详细)?(?:解析|详解|评分\w{2})|部分)?[】\]]?[：:]?"
+    r"|(?:附[：:]?\s*)?[【\[]?(?:参\s*考\s*|标准)?答\s*案|(?i:answer key|answers))"
+    r"(?:[与及和]?(?:试题|详细)?(?:解析|详解|评分\w{2})|部分|速查|如下)?[】\]]?[：:]?"
 )
+_SECTION_TITLE = re.compile(
+    r"[ \t]*(?:[^\d\n：:A-J①-⑩（(]{0,40}(?:题|填空|成语|词语|选择|判断|运用|阅读|基础|知识|积累|写作|完整)"
+    r"[^\s\d：:A-J①-⑩（(]{0,20})?[ \t]*(?:[（(][^（）()\n]*分[^（）()\n]*[）)])?[：:。]?"
+)
+_SECTION = re.compile(rf"(?m)(?:^[ \t]*|(?<=[\s：:】])(?=[一二三四五六七八九十]、))(?:{HEADING.pattern})")
+_TABLE_HEAD = re.compile(r"(?m)^[ \t]*(?:题号|序号)\s+(?:参考|正确)?答案(?:[ \t]+解析)?[ \t]*$")
 
 
 @dataclass(frozen=True)
 class ListedKey:
-    # Such as "17" or "(2)". Empty for the question just above.
+    # Such as "17", "17(2)" or "(2)". Empty where the list gives none.
     number: str
     key: str = ""
     explanation: str = ""
+    # The label of the heading that it stands under, and the index of its line among the answers.
+    section: str = ""
+    line: int = 0
 
 
 def answer_starts_at(line: str) -> int | None:
     """Where a key or an explanation starts in a line. Words such as 分析： also open lines of prose."""
     for match in _LABEL.finditer(line):
-        if match["boxed"] or re.search(r"(?i)答案|解析|answer|key|explanation", match[0]):
+        if match["boxed"] or re.search(r"(?i)答|解析|answer|key|explanation", match[0]):
             return match.start()
     return None
 
@@ -61,77 +83,146 @@ def is_answer_heading(line: str) -> bool:
 
 
 def is_key_list(line: str) -> bool:
-    return len(line) < 2000 and bool(_ONLY_KEYS.fullmatch(line))
+    return len(line) < 20_000 and bool(_ONLY_KEYS.fullmatch(_POINTS.sub("", line)))
 
 
 def spell_out_key_table(numbers: str, keys: str) -> str | None:
-    """Turn a row of question numbers over a row of letters into `1.B 2.C`."""
+    """Turn a row of question numbers over a row of keys into `1.B 2.C`."""
     top = re.sub(r"^\s*(?:题号|题目|序号|小题)", "", numbers).split()
     if len(top) < 2 or not all(cell.isascii() and cell.isdigit() for cell in top):
         return None
-    row = re.sub(r"^\s*(?:答案|选项)", "", keys)
+    row = re.sub(r"^\s*(?:(?:参考|正确)?答案|选项)", "", keys)
     # Tabs keep the place of a question whose cell is empty.
     cells = row.split() if len(row.split()) == len(top) else [c.strip() for c in row.split("\t")[-len(top) :]]
-    if len(cells) != len(top) or not any(cells) or not all(re.fullmatch("[A-J]*", cell) for cell in cells):
+    key = "[A-Ja-j√×]*" if row == keys else r"[^\s\d]*"
+    if len(cells) != len(top) or not any(cells) or not all(re.fullmatch(key, cell) for cell in cells):
         return None
-    return " ".join(f"{number}.{key}" for number, key in zip(top, cells, strict=True) if key)
+    listed = " ".join(f"{number}.{key}" for number, key in zip(top, cells, strict=True) if key)
+    return listed if is_key_list(listed) else f"答案：{listed}"
 
 
-def read_entries(text: str, numbers: set[str]) -> list[ListedKey]:
-    """Divide answers among the question numbers that they name."""
-    text = _RANGE.sub(_spell_out_range, text)
-    marks = sorted([*_LABEL.finditer(text), *_numbers(text, numbers)], key=re.Match.start)
-    entries: list[ListedKey] = []
-    seen: set[str] = set()
-    number, label, parent, start = "", "答案", "", 0
-    for mark in [*marks, None]:
-        if mark and mark.start() < start:
-            continue
-        if piece := text[start : mark.start() if mark else None].strip():
-            if _KEY_LABEL.fullmatch(label):
-                entries.append(ListedKey(number, *_key_and_explanation(piece)))
-            elif not _CATALOGUE_LABEL.search(label):
-                entries.append(ListedKey(number, explanation=piece))
-        if mark is None:
-            break
-        start = mark.end()
-        if mark.re is _LABEL:
-            label = mark[mark.lastgroup or 0]
-        elif mark["part"] or mark["bracketed"]:
-            number = parent + _number_of(mark)
-        else:
-            number = parent = _number_of(mark)
-            if mark["boxed"]:
-                label = "答案" if "答案" in mark[0] else "解析"
-            elif re.match(
-                r"\s*[A-J](?![A-Za-z项、.．：:，,])|\s*[A-J][.．，]?\s*(?:\n|$)", text[start : start + 9]
-            ) or (number not in seen and entries and entries[0].number):
-                label = "答案"
-            seen.add(number)
-    return entries
+def read_entries(text: str, numbers: set[str], headings: Collection[str] = ()) -> list[ListedKey]:
+    """Divide answers by section and number. `numbers` and `headings` are those of the questions."""
+    return _ListReader(text, numbers, headings).read()
 
 
-def _numbers(text: str, known: set[str]) -> list[re.Match[str]]:
-    """Within an explanation a number counts only at the start of a line, or before a key."""
-    found = []
-    for match in _NUMBER.finditer(text):
-        opens = (
-            not text[max(0, match.start() - 20) : match.start()]
-            .rsplit("\n", 1)[-1]
-            .rsplit("】", 1)[-1]
-            .strip()
+class _ListReader:
+    """Among keys any number opens an entry. Within an explanation most numbers are its own."""
+
+    def __init__(self, text: str, known: set[str], headings: Collection[str]) -> None:
+        # A range is spelled out within its line, so that each entry knows its line.
+        self.text = _RANGE.sub(_spell_out_range, _POINTS.sub(" ", _TABLE_HEAD.sub("", text)))
+        self.breaks = [match.start() for match in re.finditer("\n", self.text)]
+        self.known = known
+        self.titles = sorted({HEADING.sub("", heading, 1).strip() for heading in headings}, key=len)
+        self.entries: list[ListedKey] = []
+        self.section = self.number = self.parent = ""
+        self.label, self.start = "答案", 0
+        # The last number of a list within an explanation.
+        self.inner = 0
+        # The keys came first, and the explanations now go through the numbers again.
+        self.in_notes = False
+
+    def read(self) -> list[ListedKey]:
+        patterns = (_LABEL, _NUMBER, _SECTION) if self.known else (_LABEL, _NUMBER)
+        for mark in sorted((m for p in patterns for m in p.finditer(self.text)), key=re.Match.start):
+            if mark.start() < self.start:
+                continue
+            if mark.re is _LABEL:
+                self._close(mark)
+                self.label, self.inner = mark[mark.lastgroup or 0], 0
+            elif mark.re is _SECTION:
+                self._open_section(mark)
+            elif self._opens_entry(mark):
+                self._open_entry(mark)
+        self._add(self.text[self.start :])
+        return self.entries
+
+    def _close(self, mark: re.Match[str]) -> None:
+        self._add(self.text[self.start : mark.start()])
+        self.start = mark.end()
+
+    def _add(self, piece: str) -> None:
+        line = bisect(self.breaks, self.start + len(piece) - len(piece.lstrip()) - 1)
+        piece = piece.strip().replace("\x1e", "-")
+        if not piece.strip("；;，,。") or _CATALOGUE_LABEL.search(self.label):
+            return
+        is_key = _KEY_LABEL.fullmatch(self.label) or (self.label == "解答" and re.fullmatch("[A-J]", piece))
+        key, explanation = _key_and_explanation(piece) if is_key else ("", piece)
+        entry = ListedKey(self.number, key, explanation, self.section, line)
+        last = self.entries[-1] if self.entries else None
+        if (
+            last
+            and last.number == self.number
+            and last.section == self.section
+            and last == replace(last, key="", explanation="")
+        ):
+            self.entries.pop()
+        self.entries.append(entry)
+
+    def _open_section(self, mark: re.Match[str]) -> None:
+        self._close(mark)
+        rest = self.text[self.start : self.start + 120]
+        same = next(
+            (title for title in reversed(self.titles) if title and rest.lstrip(" ").startswith(title)), ""
         )
-        before_key = re.match(r"\s*(?:[A-J](?![A-Za-z])|[①【]|示例)", text[match.end() : match.end() + 6])
-        if _number_of(match) in known or (match["plain"] and before_key):
-            after_gap = text[max(0, match.start() - 2) : match.start()].isspace()
-            if opens or before_key or after_gap or match["boxed"]:
-                found.append(match)
-    return found
+        self.start += rest.index(same) + len(same) if same else 0
+        self.start = _SECTION_TITLE.match(self.text, self.start).end()  # type: ignore[union-attr]
+        self.section, self.number, self.parent = section_label(mark[0]), "", ""
+        self.label, self.inner = self.label if self.in_notes else "答案", 0
 
+    def _opens_entry(self, mark: re.Match[str]) -> bool:
+        if mark["boxed"] or mark["part"]:
+            return True
+        count = int(mark[mark.lastgroup or 0])
+        before = self.text[max(self.start, mark.start() - 200) : mark.start()]
+        opens_line = not before.rsplit("\n", 1)[-1].strip()
+        among_keys = bool(_KEY_LABEL.fullmatch(self.label)) and not re.search(r"[，。：][^\s\d]{6}", before)
+        if mark["bracketed"]:
+            is_known = {f"({count})", f"{self.parent}({count})"} & self.known
+            is_due = count == 1 or self.number.endswith(f"({count - 1})")
+            return bool(
+                (is_known and (opens_line or among_keys))
+                or (among_keys and is_due and self._is_numbered_by_parts())
+            )
+        before_key = bool(_BEFORE_KEY.match(self.text, mark.end(), mark.end() + 60))
+        before_letter = bool(re.match(r"\s*[A-J](?![A-Za-z项])", self.text[mark.end() : mark.end() + 5]))
+        if not self.known:
+            return among_keys and before_letter and (opens_line or bool(self.number))
+        if among_keys:
+            return opens_line or before_key or count == int(self.parent or 0) + 1
+        if before_key and (opens_line or (before_letter and re.search(r"[\s。；;]$", before))):
+            return True
+        if not before.strip() and self._keys_came_first():
+            self.in_notes = True
+            return str(count) in self.known
+        is_inner = count <= int(self.parent or 0) or (self.inner and count == self.inner + 1)
+        if opens_line and is_inner:
+            self.inner = count
+        stands_apart = opens_line or (self.in_notes and bool(re.search(r"[\s。]$", before)))
+        return stands_apart and not is_inner and str(count) in self.known
 
-def _number_of(match: re.Match[str]) -> str:
-    number = str(int(match[match.lastgroup or 0]))
-    return f"({number})" if match["part"] or match["bracketed"] else number
+    def _is_numbered_by_parts(self) -> bool:
+        return not self.parent and "1" in self.known and len(self.known) > 1
+
+    def _keys_came_first(self) -> bool:
+        return not self.number or (len(self.entries) > 1 and all(e.key for e in self.entries[-2:]))
+
+    def _open_entry(self, mark: re.Match[str]) -> None:
+        self._close(mark)
+        count = int(mark[mark.lastgroup or 0])
+        if mark["part"] or mark["bracketed"]:
+            self.number = f"{self.parent}({count})"
+            return
+        self.number = self.parent = str(count)
+        self.inner = 0
+        if mark["boxed"]:
+            self.label = "答案" if "答案" in mark[0] else "解析"
+        elif not self.in_notes:
+            self.label = "答案"
+        if re.match(r"\s*【答案】\s*(?:$|\d+．【|【解析】)", self.text[self.start : self.start + 30]):
+            # Our own files list a problem that has no key.
+            self.entries.append(ListedKey(self.number, section=self.section))
 
 
 def _key_and_explanation(piece: str) -> tuple[str, str]:
@@ -144,5 +235,7 @@ def _spell_out_range(match: re.Match[str]) -> str:
     numbers, keys = range(int(match[1]), int(match[2]) + 1), re.findall("[A-J]", match[3])
     if len(numbers) != len(keys):
         # We cannot tell which letter is missing, so each question gets the whole run, which it cannot use.
-        return "".join(f"\n{number}.“{match[1]}-{match[2]}{''.join(keys)}”\n" for number in numbers[:50])
-    return " " + " ".join(f"{number}.{key}" for number, key in zip(numbers, keys, strict=True)) + " "
+        numbers = numbers[:50]
+        keys = [f"“{match[1]}\x1e{match[2]}：{''.join(keys)}”".replace("：", "·")] * len(numbers)
+    listed = " ".join(f"【{number}题答案】{key}" for number, key in zip(numbers, keys, strict=True))
+    return "\n" * match[3].count("\n") + f" {listed} "

@@ -17,7 +17,11 @@ _LINE = re.compile(
 _BRACKET = re.compile(
     rf"(?:(?<=[^\n。；;！？：])[①-⑳])?[（(【\[〔]\s*(?:(?<=\s){_NAME}|[①-⑳甲乙丙丁？?])?\s*[）)】\]〕]"
 )
-_CIRCLED = re.compile(r"(?<=[^\n。；;！？：\s]) *[①-⑳] *|(?<= )[①-⑳] +|[①-⑳] {2,}|(?<= )[甲乙丙丁A-D] +")
+# A name with room around it, or in the place of a word. A number that opens a clause is not a blank.
+_NAMED = re.compile(
+    r" +[①-⑳甲乙丙丁A-D](?: +|(?=[，。、；！？]))|[①-⑳] {2,}|(?<=[^\n。；;！？：\s])[①-⑳](?=[，。、；！？])"
+)
+_CIRCLED = re.compile(r"(?<=[^\n。；;！？：,，\s]) *[①-⑳] *|(?<= )[①-⑳] +|[①-⑳] {2,}|(?<= )[甲乙丙丁A-D] +")
 _SPACES = [
     re.compile(rf"(?<=[^\s（(【\[])(?:{gap})(?=[^\s）)】\]①-⑩])")
     for gap in (r"[ \t]{4,}| *\t[ \t]*", rf"[ \t]{{4,}}|{EDGE_GAP}", r"[ \t]{2,}", rf"[ \t]{{2,}}|{EDGE_GAP}")
@@ -45,14 +49,23 @@ def mark_blanks(text: str, stem: str, expected: int | None = None) -> Blanks:
     lines, brackets = list(_LINE.finditer(text)), list(_BRACKET.finditer(text))
     brackets = _apart_from(brackets, lines)
     drawn = sorted(lines + brackets, key=re.Match.start)
-    circled = list(_CIRCLED.finditer(text))
+    named, circled = list(_NAMED.finditer(text)), list(_CIRCLED.finditer(text))
     names_line = bool(re.search("横线|[画划]线", stem))
     kinds = [brackets, lines] if "括号" in stem else [lines] if names_line else [lines, brackets, drawn]
+    if paragraph := re.search(f"{name[1]}.*", text) if (name := re.search("第([①-⑳])段", stem)) else None:
+        kinds.insert(0, [gap for gap in lines or brackets if gap.start() in range(*paragraph.span())])
     if names := _names_in(stem):
-        kinds.insert(0, [gap for gap in drawn or circled if set(gap[0]) & names])
+        kinds.insert(0, [gap for gap in drawn or named or circled if set(gap[0]) & names])
     if not lines:
         wide, *narrow = (list(pattern.finditer(text)) for pattern in _SPACES)
-        kinds += [_apart_from(circled, brackets), wide, brackets, *(narrow if expected else [])]
+        kinds += [
+            _apart_from(named, brackets),
+            *[brackets] * bool(circled),
+            _apart_from(circled, brackets),
+            wide,
+            brackets,
+            *(narrow if expected else []),
+        ]
     kinds = [gaps for gaps in kinds if gaps]
     sure = [gaps for gaps in kinds if gaps[0].re is not _SPACES[-1]]
     chosen = next((gaps for gaps in kinds if len(gaps) == expected), sure[0] if sure else [])
@@ -60,7 +73,11 @@ def mark_blanks(text: str, stem: str, expected: int | None = None) -> Blanks:
     replacements = sorted([(*gap.span(), BLANK) for gap in chosen] + [(*g.span(), OTHER_GAP) for g in others])
     for start, end, replacement in reversed(replacements):
         text = text[:start] + replacement + text[end:]
-    return Blanks(text, uncertain=bool(chosen) and chosen[0].re in _SPACES[1:])
+    return Blanks(text, uncertain=bool(chosen) and chosen[0].re in [_CIRCLED, *_SPACES[1:]])
+
+
+def drawn_as_blanks(text: str) -> str:
+    return _LINE.sub(BLANK, text)
 
 
 def even_out_blanks(text: str, expected: int | None) -> str:
@@ -80,6 +97,7 @@ def _apart_from(gaps: list[re.Match[str]], others: list[re.Match[str]]) -> list[
 
 def _names_in(stem: str) -> set[str]:
     """The blanks that a stem calls by name, as in 请在文中①～③处填入成语."""
+    stem = re.sub("第.段|.句", "", stem)
     names = set(stem) & set(_NAMES)
     for first, last in re.findall(f"([{_NAMES}])[~～—至到-]+([{_NAMES}])", stem):
         names |= set(_NAMES[_NAMES.index(first) : _NAMES.index(last)])

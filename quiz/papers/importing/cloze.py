@@ -22,6 +22,8 @@ def read_cloze(question: Question, idioms: Idioms) -> Draft:
     source = question.body.text
     if not has_gap(source) and question.passage and (len(source) < 15 or has_gap(question.passage.text)):
         source = question.passage.text
+    if quoted := re.fullmatch("「([^「」]*)」", source):
+        source = quoted[1]
     found = source.count(BLANK) if question.verbatim else mark_blanks(source, question.stem).count
     options = _options(question, idioms, found)
     if question.verbatim:
@@ -30,11 +32,10 @@ def read_cloze(question: Question, idioms: Idioms) -> Draft:
         )
     else:
         blanks = mark_blanks(source, question.stem, len(options[0]) if options else None)
-        if options:
+        if options and not question.form:
             _check_options(question, options, blanks, idioms)
-        else:
+        elif not question.form:
             _check_write_in(question, blanks, idioms)
-            options = _word_bank(question, idioms) if blanks.count == 1 else []
     draft = Draft(
         question.where, {"text": blanks.text if question.verbatim else tidy(Marked.of(blanks.text)).text}
     )
@@ -72,29 +73,20 @@ def _check_options(question: Question, options: list[list[str]], blanks: Blanks,
         re.search("语句|句子", question.stem) and not re.search("[成词]语", question.stem) and not known
     )
     columns = [column for column in zip(*options, strict=False) if all(len(word) == 4 for word in column)]
-    if not words or not (says_idioms or (not is_prose and (known >= 2 or (known and columns)))):
+    if is_prose or not (says_idioms or known >= 2 or (known and columns)):
         raise NotAProblem(_("Its options are not idioms."))
-    if stems.what_is_asked(question.stem) == "wrong":
-        raise NotAProblem(_("It asks which option does not fit the blank, a form that the site cannot set."))
 
 
 def _check_write_in(question: Question, blanks: Blanks, idioms: Idioms) -> None:
     keys = [
         word for key in question.keys for words in written_idioms(key, blanks.count or 1) for word in words
     ]
-    asks_for_idioms = stems.ABOUT_IDIOMS.search(question.stem or question.body.text[:40])
-    key_is_idioms = keys and all(word in idioms for word in keys)
-    if not (asks_for_idioms or key_is_idioms or _word_bank(question, idioms)):
+    asks_for_idioms = stems.ABOUT_IDIOMS.search(question.stem or question.body.text[:40] + question.title)
+    key_is_idioms = sum(word in idioms for word in keys) * 2 > len(keys)
+    if not (asks_for_idioms or key_is_idioms or question.bank):
         raise NotAProblem(_("It has no options and does not ask for an idiom."))
     if not blanks.count and not stems.ABOUT_FILLING.search(question.stem):
         raise NotAProblem(_("It has neither options nor a blank."))
-
-
-def _word_bank(question: Question, idioms: Idioms) -> list[list[str]]:
-    """The idioms listed above an exercise, from which each of its sentences takes one."""
-    words = re.findall(r"[^\s、，,；;。]+", question.passage.text[:200])
-    is_bank = 2 <= len(words) <= 10 and sum(word in idioms for word in words) * 2 > len(words)
-    return [[word] for word in words] if is_bank and max(map(len, words)) <= _LONGEST_WORD else []
 
 
 def _blanks_in_key(question: Question) -> int | None:

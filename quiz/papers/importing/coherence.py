@@ -11,7 +11,7 @@ from .cloze import picture_doubt
 from .drafts import Doubt, Draft, Idioms, NotAProblem
 from .marked import DOTTED, PICTURE, UNDERLINED, Marked
 from .normalise import read_dots, tidy, unwrap
-from .options import sentence_numbers
+from .options import in_order, sentence_numbers
 from .questions import Question
 from .tested import Tested, find_tested, idioms_in
 
@@ -22,26 +22,23 @@ _LONGEST_WORD = 10
 
 def read_coherence(question: Question, idioms: Idioms) -> Draft:
     stem = question.stem
-    if stem and not (
-        stems.ABOUT_USE.search(stem) or (stems.ABOUT_IDIOMS.search(stem) and stems.what_is_asked(stem))
-    ):
-        raise NotAProblem(_("It does not ask about the use of idioms."))
     combinations = [numbers for option in question.options if (numbers := sentence_numbers(option.text))]
     if len(combinations) < len(question.options):
         combinations = []
     sources = _sentences(question, idioms, numbered=bool(combinations) or not question.options)
-    if len(sources) < 2:
+    if len(sources) < 2 and not question.form:
         raise NotAProblem(_("The sentences to judge were not found."))
     named = question.idioms if len(question.idioms) == len(sources) else [""] * len(sources)
     tested = [_tested(source, idiom, question, idioms) for source, idiom in zip(sources, named, strict=True)]
     with_idiom = sum(
-        bool(t.candidates) and (t.candidates[0] in idioms or len(t.candidates[0]) == 4) for t in tested
+        bool(t.candidates) and (t.candidates[0] in idioms or (t.marked and len(t.candidates[0]) == 4))
+        for t in tested
     )
     needed = len(tested) / 2 if stem else len(tested)
-    if not stems.ABOUT_IDIOMS.search(stem) and with_idiom < needed:
+    if not (question.form or question.verbatim or stems.ABOUT_IDIOMS.search(stem)) and with_idiom < needed:
         raise NotAProblem(_("The words that it tests are not idioms."))
 
-    ask = stems.what_is_asked(stem)
+    ask = question.form or stems.what_is_asked(stem)
     sentences = [{"text": t.text, "idiom": t.candidates[0] if t.candidates else ""} for t in tested]
     draft = Draft(question.where, {"sentences": sentences, "ask": ask or "correct"})
     if combinations:
@@ -58,6 +55,15 @@ def read_coherence(question: Question, idioms: Idioms) -> Draft:
             }
             doubt = Doubt("several_idioms", message % details, sentence=index, idioms=sentence.candidates)
             draft.reading_doubts.append(doubt)
+    labels = CIRCLED if combinations else LETTERS
+    for label, sentence in zip(labels, tested, strict=False):
+        word = "".join(sentence.candidates[:1])
+        is_odd = word not in idioms and len(word) != 4 and stems.ABOUT_IDIOMS.search(stem)
+        if word and (sentence.guessed or (sentence.marked and is_odd)):
+            message = _("Sentence %(label)s: “%(word)s” is not in the dictionary. Is it what is tested?")
+            draft.reading_doubts.append(
+                Doubt(f"unknown_idiom_{label}", message % {"label": label, "word": word})
+            )
     if any(PICTURE in source.text for source in sources):
         draft.reading_doubts.append(picture_doubt())
     return draft
@@ -73,13 +79,14 @@ def _tested(source: Marked, named: str, question: Question, idioms: Idioms) -> T
 
 
 def _sentences(question: Question, idioms: Idioms, numbered: bool) -> list[Marked]:
-    text = question.body if len(question.body) >= 15 or not question.passage else question.passage
+    text = Marked.join(filter(None, [question.passage, question.body]), "\n")
     if numbered:
+        text = question.body if "②" in question.body.text else text
         return _numbered_sentences(text, idioms, question.verbatim)
     if question.verbatim:
         return question.options
     options = [read_dots(unwrap(option)) for option in question.options]
-    words = [tidy(option).text for option in options]
+    words = [tidy(option).text.strip("①②③④⑤⑥") for option in options]
     if max(map(len, words)) > _LONGEST_WORD or any(word.endswith(("。", "！", "？")) for word in words):
         return options
     # The options only name words, which stand in a passage.
@@ -90,7 +97,7 @@ def _sentences(question: Question, idioms: Idioms, numbered: bool) -> list[Marke
 
 def _numbered_sentences(text: Marked, idioms: Idioms, verbatim: bool) -> list[Marked]:
     start = "(?m)^" if verbatim else ""
-    marks = max((_in_order(text.text, [start + n for n in numbering]) for numbering in _NUMBERINGS), key=len)
+    marks = max((in_order(text.text, [start + n for n in numbering]) for numbering in _NUMBERINGS), key=len)
     if all(
         re.search(r"(?:^|[\s。！？；;”．.：:）)])$", text.text[max(0, m.start() - 1) : m.start()])
         for m in marks
@@ -114,16 +121,6 @@ def _numbered_sentences(text: Marked, idioms: Idioms, verbatim: bool) -> list[Ma
         span = min(spans, key=lambda s: min(abs(s[0] - mark.end()), abs(s[1] - mark.start())))
         sentences.append(_sentence_around(text, *span))
     return sentences
-
-
-def _in_order(text: str, patterns: list[str]) -> list[re.Match[str]]:
-    found: list[re.Match[str]] = []
-    for pattern in patterns:
-        match = re.compile(pattern).search(text, found[-1].end() if found else 0)
-        if not match:
-            break
-        found.append(match)
-    return found
 
 
 def _occurrence(text: Marked, word: str) -> tuple[int, int] | None:

@@ -1,4 +1,7 @@
-"""Decides what kind of problem a question is, if any."""
+"""Decides what kind of problem a question is, if any.
+
+A question is read as one of usage only where it clearly is. Any other about idioms keeps its own words.
+"""
 
 import re
 from dataclasses import replace
@@ -6,63 +9,207 @@ from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
+from recommender.problems import BLANK
+
 from . import stems
 from .blanks import has_gap
 from .cloze import read_cloze
 from .coherence import read_coherence
 from .drafts import Draft, Idioms, NotAProblem, Skipped, bounded, excerpt
-from .keys import set_key
+from .keys import as_letter, set_key, single_keys, with_bank_words
 from .limits import MAX_QUESTION_LENGTH
-from .marked import Marked
+from .marked import DOTTED, Marked
 from .normalise import read_dots, unwrap
-from .options import sentence_numbers
+from .options import sentence_numbers, take_bracketed_options
+from .plain import is_about_idioms, read_plain
 from .questions import Question
+from .recall import is_gapped_words, read_completion, read_meanings
+from .tested import idioms_in
+from .unusual import unusual
 
 _COLUMN_NUMBERS = re.compile(r"\n(?:选项)?\s*①\s*②[\s③-⑩]*$")
-_KEY_IN_BLANK = re.compile(r"[（(]\s*([A-J])\s*[）)]")
+_KEY_IN_BLANK = re.compile(r"[（(]\s*([A-J])\s*[）)]|_+ *([A-J]) *_+")
+_FIRST_BOX = re.compile(r"\s*[（(]\s*([A-J1-9√×])?\s*[）)]\s*[.．、]?")
+_LAST_VERDICT = re.compile(r"[（(]\s*([√×✓✗对错])?\s*[）)]\s*$")
+_VERDICT = re.compile(r"(?:使用|运用|用得)(?:有误|正确|错误|不?恰当|不当|得当)|应[改换]|改[为成]")
+_MENTIONS_PASSAGE = re.compile(r"文[中段]|[上选本短原]文|材料|资料|语段|段[中落文]|这段|第.{1,2}段")
 
 
 def interpret(question: Question, idioms: Idioms) -> Draft | Skipped:
     try:
-        return _draft(question, idioms)
+        draft = _draft(question, idioms)
     except NotAProblem as reason:
-        start, key = excerpt(question.stem + question.body.text), "".join(question.keys[:1])
-        return Skipped(
-            question.where, str(reason), start, bounded(question.source), key, "", question.explanation
-        )
+        start = excerpt(question.stem + question.body.text)
+        key, key_source = "".join(question.keys[:1]), "".join(question.key_sources[:1])
+        source = bounded(question.source)
+        return Skipped(question.where, str(reason), start, source, key, key_source, question.explanation)
+    if not question.verbatim:
+        draft.reading_doubts += unusual(draft)
+    return draft
+
+
+def count_keys(question: Question, idioms: Idioms) -> int:
+    """One, or as many as there are blanks to write in."""
+    if question.options:
+        return 1
+    outcome = interpret(replace(question, keys=[], title="成语"), idioms)
+    return max(1, outcome.content.get("text", "").count(BLANK)) if isinstance(outcome, Draft) else 1
+
+
+def draws_on_passage(question: Question, passage: Marked) -> bool:
+    """Whether a question needs the text that stands above it."""
+    text = question.body.text
+    if not passage or question.verbatim or len(text) > MAX_QUESTION_LENGTH:
+        return False
+    stem, rest, _keys = stems.take_stem(read_dots(unwrap(question.body)), bool(question.options))
+    if (has_gap(rest.text) and not stems.asks_in_own_words(rest.text)) or len(rest) > 100:
+        return False
+    if _MENTIONS_PASSAGE.search(text):
+        return True
+    if _has_sentences_as_options(question) and stems.asks_about_use(stem):
+        return False
+    words = [option.text.strip() for option in question.options] + re.findall("“([^”]+)”", text)
+    in_passage = sum(word in passage.text for word in words)
+    fills = stems.ABOUT_FILLING.search(stem or text) or (not rest and not stem)
+    return bool(fills or re.search("加点|[画划]线|[①-⑩]", stem) or in_passage * 2 > len(words))
 
 
 def _draft(question: Question, idioms: Idioms) -> Draft:
     if len(question.body) + sum(map(len, question.options)) > MAX_QUESTION_LENGTH:
         raise NotAProblem(_("It is too long to be one question."))
-    question = question if question.verbatim else _with_stem(question)
-    task = question.stem or ("" if question.options else re.split("[。\n]", question.body.text[:30])[0])
-    if stems.is_about_something_else(task):
-        raise NotAProblem(_("It does not ask about the use of idioms."))
-    if stems.WANTS_SEVERAL_ANSWERS.search(task):
-        raise NotAProblem(_("It takes several answers, a form that the site cannot set."))
-    draft = read_coherence(question, idioms) if _judges_use(question) else read_cloze(question, idioms)
-    draft.explanation = question.explanation
-    draft.source = bounded(question.source)
-    set_key(draft, *question.keys, from_explanation=not question.verbatim)
+    asked = question.body
+    if not question.verbatim:
+        question, asked = _with_stem(question, idioms)
+    draft = _read_as_named(question, asked, idioms) or _read(question, asked, idioms)
+    draft.explanation, draft.source = question.explanation, bounded(question.source)
+    keys = [with_bank_words(key, question.bank) for key in question.keys]
+    keys = [as_letter(key) for key in keys] if question.options_are_numbered else keys
+    set_key(draft, *keys, from_explanation=not question.verbatim, idioms=idioms, bank=question.bank)
+    draft.key_source = draft.key_source or "; ".join(question.key_sources[:3])
     return draft
 
 
-def _with_stem(question: Question) -> Question:
-    """The question with its instruction taken out of its body, or else taken from its heading."""
-    stem, body, keys = stems.take_stem(read_dots(unwrap(question.body)))
+def _read_as_named(question: Question, asked: Marked, idioms: Idioms) -> Draft | None:
+    form = question.form or (_form_in_our_file(question) if question.verbatim else "")
+    if form == "plain":
+        return read_plain(question, asked)
+    if form == "complete":
+        return read_completion(question)
+    if form == "meaning":
+        return read_meanings(question)
+    if form == "cloze":
+        return read_cloze(question, idioms)
+    return read_coherence(question, idioms) if form else None
+
+
+def _form_in_our_file(question: Question) -> str:
+    stem, options = question.stem, question.options
+    if not options and stems.ASKS_TO_COMPLETE.search(stem):
+        return "complete"
+    if not options and stems.ASKS_BY_MEANING.search(stem):
+        return "meaning"
+    is_dotted = any(text.spans(DOTTED) for text in [question.body, *options])
+    if (is_dotted and stems.asks_about_use(stem)) or stem.startswith("下列各句中加点成语的使用，"):
+        return stems.what_is_asked(stem) or "correct"
+    return "cloze" if not options or (question.body and "填" in stem) else "plain"
+
+
+def _read(question: Question, asked: Marked, idioms: Idioms) -> Draft:
+    if not question.options:
+        return _read_without_options(question, asked, idioms)
+    if stems.WANTS_SEVERAL_ANSWERS.search(question.stem + question.heading):
+        raise NotAProblem(_("It takes several answers, a form that the site cannot set."))
+    reason = NotAProblem(_("It does not ask about idioms."))
+    try:
+        if _judges_use(question):
+            return read_coherence(question, idioms)
+        if _fills_blanks(question):
+            return read_cloze(question, idioms)
+    except NotAProblem as refusal:
+        reason = refusal
+    if is_about_idioms(question, asked.text or question.stem, idioms):
+        return read_plain(question, asked)
+    raise reason
+
+
+def _read_without_options(question: Question, asked: Marked, idioms: Idioms) -> Draft:
+    text, stem = question.body.text, question.stem
+    instruction = stem or question.title
+    if is_gapped_words(text, bool(stems.ASKS_TO_COMPLETE.search(instruction))):
+        return read_completion(question)
+    if (
+        stems.ASKS_TRUE_OR_FALSE.search(stem + question.heading)
+        and "\n" not in text
+        and idioms_in(text, idioms)
+    ):
+        heading = question.heading if asked.text == text else stem
+        return read_plain(replace(question, heading=heading), question.body)
+    keys = [word for key in question.keys for word in single_keys(key)]
+    wants_idiom = (
+        any(word in idioms for word in keys) if keys else stems.ABOUT_IDIOMS.search(text + instruction)
+    )
+    if stems.HAS_MANY_ANSWERS.search(stem or text[:40]):
+        raise NotAProblem(_("It has no fixed answer that the site could mark."))
+    if text and stems.ASKS_BY_MEANING.search(instruction):
+        return read_meanings(question)
+    if (wants_idiom or question.bank) and stems.DESCRIBES_AN_IDIOM.search(asked.text):
+        return read_meanings(replace(question, body=question.body if has_gap(text) else asked))
+    task = stem or re.split("[。\n]", text[:30])[0]
+    if (stems.is_about_something_else(task) and not (wants_idiom and not stem)) or stems.ASKS_A_FACT.search(
+        text
+    ):
+        raise NotAProblem(_("It has no options and does not ask for an idiom."))
+    if "②" in text + question.passage.text and not has_gap(text) and stems.asks_about_use(stem):
+        return read_coherence(question, idioms)
+    return read_cloze(question, idioms)
+
+
+def _with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
+    """The question with its instruction and any key taken out of its body; and its body with both left in."""
+    asked, keys = _without_key(
+        question, stems.without_passage_intro(read_dots(unwrap(question.body)).strip())
+    )
+    options = question.options
+    if options:
+        asked = asked.sub(_COLUMN_NUMBERS, "")  # the heading of a table of options
+    elif not question.bank:
+        asked, options = take_bracketed_options(asked, idioms)
+    stem, body, boxed = stems.take_stem(asked, bool(options))
+    if not options and not stem:
+        stem, body = stems.take_exercise_instruction(body)
     stem = stem or question.stem
-    if question.options:
-        body = body.sub(_COLUMN_NUMBERS, "")  # the heading of a table of options
-        if "_" not in body.text and len(letters := _KEY_IN_BLANK.findall(body.text)) == 1:
-            body, keys = body.sub(_KEY_IN_BLANK, "（ ）"), keys + letters
-        if not stem and _has_sentences_as_options(question) and not has_gap(body.text):
-            stem = "".join(body.text.rsplit("\n", 1)[-1].split())
-    if not stem and (stems.ABOUT_IDIOMS.search(question.heading) or stems.looks_like_stem(question.heading)):
-        stem = question.heading
-    needs_passage = len(body) < 15 or not question.options
-    passage = _mended(question.passage) if needs_passage else Marked()
-    return replace(question, stem=stem, body=body, passage=passage, keys=question.keys + keys)
+    if options and not stem and not has_gap(body.text) and _has_sentences_as_options(question):
+        stem = "".join(body.text.rsplit("\n", 1)[-1].split())
+    heading = question.heading
+    sets_task = (
+        stems.ABOUT_IDIOMS.search(heading) or stems.looks_like_stem(heading) or stems.sets_exercise(heading)
+    )
+    if not stem and sets_task and not (options and stems.asks_in_own_words(body.text)):
+        stem = heading
+    keys = list(dict.fromkeys(keys + boxed))
+    sources = [_("The answer brackets: %(key)s") % {"key": key} for key in keys]
+    changes = {"keys": question.keys + keys, "key_sources": question.key_sources + sources}
+    passage = _mended(question.passage)
+    return replace(question, stem=stem, body=body, options=options, passage=passage, **changes), asked  # type: ignore[arg-type]
+
+
+def _without_key(question: Question, body: Marked) -> tuple[Marked, list[str]]:
+    """Takes out the answer brackets that open a question, and a key that stands in a blank."""
+    keys = []
+    if (box := _FIRST_BOX.match(body.text)) and question.options:
+        rest = body[box.end() :]
+        is_blank = not re.search("_|□", rest.text) and not stems.asks_in_own_words(rest.text)
+        if not is_blank and (question.options_are_numbered or not (box[1] or "").isdigit()):
+            body, keys = rest, [box[1]] * bool(box[1])
+    if not question.options:
+        if stems.ASKS_TRUE_OR_FALSE.search(question.heading) and (box := _LAST_VERDICT.search(body.text)):
+            return body[: box.start()].strip(), [box[1]] * bool(box[1])
+        return body, keys
+    boxes = list(_KEY_IN_BLANK.finditer(body.text))
+    if len(boxes) == 1 and body.text.count("_") == boxes[0][0].count("_"):
+        body = body.sub(_KEY_IN_BLANK, BLANK if boxes[0][2] else "（ ）")
+        keys.append(boxes[0][1] or boxes[0][2])
+    return body, keys
 
 
 @lru_cache(maxsize=1)  # several questions in a row share a passage
@@ -73,21 +220,31 @@ def _mended(passage: Marked) -> Marked:
 
 
 def _judges_use(question: Question) -> bool:
-    stem = question.stem
-    if question.options and all(sentence_numbers(option.text) for option in question.options):
-        return True
-    mentions_blanks = stems.ABOUT_FILLING.search(re.sub("[加画划]横线的", "", stem))
-    if "填" in stem or (mentions_blanks and not re.search("[使运]用", stem)):
+    stem, options = question.stem, [option.text for option in question.options]
+    if sum(bool(_VERDICT.search(option)) for option in options) * 2 > len(options):
         return False
-    if "__" in question.body.text and not question.verbatim:
+    if "填" in stem or "__" in question.body.text:
         return False
-    return (
-        bool(question.options or "②" in question.body.text) if stem else _has_sentences_as_options(question)
-    )
+    if stem:
+        return stems.asks_about_use(stem)
+    return all(map(sentence_numbers, options)) or (not question.body and _has_sentences_as_options(question))
+
+
+def _fills_blanks(question: Question) -> bool:
+    stem, text = question.stem, question.body.text
+    if stems.what_is_asked(stem) == "wrong" or all(sentence_numbers(o.text) for o in question.options):
+        return False
+    if is_gapped_words(text) or stems.ASKS_BY_MEANING.search(stem) or re.search("对于.*相当于", text):
+        return False
+    if re.search("填|横线处|空[格缺白]|括号[内里中处]|□", stem):
+        return not stems.is_about_something_else(stem) or bool(re.search("填入|填在|应填", stem))
+    if stem and stem != question.heading and not re.search("恰当|合适|适合|贴切|准确", stem):
+        return False
+    return has_gap(text) and not stems.asks_in_own_words(text)
 
 
 def _has_sentences_as_options(question: Question) -> bool:
     options = [option.text for option in question.options]
     return bool(options) and all(
-        len(o) > 8 and re.search("[，。！？．]", o) and "  " not in o for o in options
+        len(o) > 6 and re.search("[，。！？．]", o) and "  " not in o.strip() for o in options
     )

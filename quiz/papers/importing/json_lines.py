@@ -27,7 +27,7 @@ def is_json(text: str) -> bool:
 
 
 def read_json_lines(text: str, idioms: Idioms = frozenset()) -> Reading:
-    found = []
+    found: list[tuple[str, str, Any]] = []
     for number, source, data in _objects(text):
         listed = _listed_in(data)
         check_problem_count(len(found) + (len(listed) or 1))

@@ -7,7 +7,7 @@ from typing import Literal
 
 DOTTED, UNDERLINED, BOLD = 1, 2, 4
 PICTURE = "\ufffc"
-Role = Literal["", "title", "text", "option"]
+Role = Literal["", "title", "stem", "text", "option"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,6 +54,14 @@ class Marked:
             parts += [self[end : match.start()], new]
             end = match.end()
         return Marked.join([*parts, self[end:]]) if parts else self
+
+    def bracketed(self) -> str:
+        """The text, with 【】 around each word that is dotted or underlined."""
+        text = self.text
+        for start, end in reversed(self.spans(DOTTED | UNDERLINED) if any(self.marks) else []):
+            if text[start:end].replace("，", "").isalpha():
+                text = f"{text[:start]}【{text[start:end]}】{text[end:]}"
+        return text
 
     def spans(self, mark: int) -> list[tuple[int, int]]:
         flags = bytes(bool(flag & mark) for flag in self.marks)

@@ -1,14 +1,15 @@
 """Reads a skipped or misread question again, as the form that the teacher names."""
 
-from quiz.problems.labels import LETTERS
+from dataclasses import replace
 
-from . import stems
-from .blanks import mark_blanks
 from .drafts import Draft, Idioms, Skipped
-from .keys import set_key
+from .exercises import divided, take_word_bank
+from .interpret import interpret
+from .keys import key_text
 from .marked import Marked
-from .options import option_words, take_options
-from .tested import find_tested
+from .normalise import clean, read_brackets
+from .options import take_any_options
+from .questions import Question
 
 FORM_NAMES = ("cloze", "correct", "wrong", "plain", "complete", "meaning")
 
@@ -17,24 +18,22 @@ def read_as(part: Draft | Skipped, form: str, idioms: Idioms) -> Draft:
     """Always gives a draft. Where the source does not fit the form, the draft's faults say what it lacks."""
     if form not in FORM_NAMES:
         raise ValueError(f"form must be one of {', '.join(FORM_NAMES)}")
-    body, found = take_options(Marked.of(part.source))
-    options = [option.text for option in found]
-    stem, rest, _keys = stems.take_stem(body)
-    draft = Draft(part.where, {}, None, part.explanation, source=part.source, key_source=part.key_source)
-    if form == "plain":
-        draft.content = {"question": body.text.strip(), "options": options}
-    elif form in ("correct", "wrong"):
-        tested = [find_tested(option, idioms) for option in found]
-        sentences = [{"text": t.text, "idiom": "".join(t.candidates[:1])} for t in tested]
-        draft.content = {"sentences": sentences, "ask": form}
-    else:
-        blanks = mark_blanks(rest.text, stem)
-        draft.content = {"text": blanks.text}
-        if form != "cloze":
-            draft.content["task"] = form
-        elif options:
-            words = option_words(options, idioms, blanks.count)
-            draft.content["options"] = [w[0] if len(w) == 1 else w for w in words]
-    key = part.key if isinstance(part, Skipped) else part.answer
-    set_key(draft, LETTERS[key] if isinstance(key, int) else key)
-    return draft
+    source = part.source or (part.excerpt if isinstance(part, Skipped) else "\n".join(part.form.texts))
+    body, options, are_numbered = take_any_options(read_brackets(clean(Marked.of(source))))
+    key = part.key if isinstance(part, Skipped) else key_text(part.answer)
+    question = Question(part.where, body, options, keys=[key] * bool(key), explanation=part.explanation)
+    question.form, question.options_are_numbered = form, are_numbered
+    if not options:
+        question.bank, question.body = take_word_bank(body, idioms)
+    if form == "plain" and question.bank:
+        question.options, question.bank = [Marked.of(word) for word in question.bank], []
+    elif form in ("complete", "meaning") and options:
+        if isinstance(part, Draft) and isinstance(part.answer, int):
+            question.keys = [part.form.option_text(part.answer)]
+        question.bank, question.options = [option.text.strip() for option in options], []
+    outcome = interpret(question, idioms)
+    if form == "cloze" and len(parts := divided(outcome, question)) == 1:
+        outcome = parts[0]
+    if isinstance(outcome, Skipped):  # it is too long for any form
+        outcome = Draft(part.where, {"text": source})
+    return replace(outcome, source=part.source, key_source=part.key_source or outcome.key_source)

@@ -42,16 +42,29 @@ _SAME_LENGTH = str.maketrans(
     | dict.fromkeys("\xa0\u2000\u2001\u2002\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u202f\u205f", " ")
     | dict.fromkeys("＿▁﹍﹎﹏‗", "_")
     | {chr(first + n): CIRCLED[n] for first in (0x2776, 0x2780, 0x278A) for n in range(10)}
+    | {"﹙": "（", "﹚": "）", "︵": "（", "︶": "）"}
     | {"﹒": "．", "戶": "户"}
 )
 _DOT_AFTER_EACH = re.compile(f"(?:[{HAN}]\\s{{0,3}}[．\u0323]\\s{{0,3}}){{2,}}|(?:[{HAN}] ?[.·•] ?){{3,}}")
 _DOTS_AFTER_ALL = re.compile(f"([{HAN}]{{1,12}})\\s?((?:． ?){{2,12}})")
+# Some sites give the dots as full stops, a few characters at a time: 差强..人意..
+_FULL_STOPS_AFTER = re.compile(
+    rf"(?:[{HAN}]{{2}}\.\.){{2,}}|[{HAN}]{{4}}\.{{4}}|[{HAN}]\.[{HAN}]{{3}}\.{{3}}|[{HAN}]{{3}}\.{{3}}[{HAN}]\."
+)
 _STOP = re.compile(f"(?<=[{HAN}”）》])．(?=\\s|$)")
 _SPACE = re.compile(r"[^\S\n]+")
 _NEEDLESS_SPACE = re.compile(f"(?<=[{_WIDE}\n]) | (?=[{_WIDE}\n])")
 _ITEM_START = re.compile(r"[①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|[（(]?[A-J][.．、）)]|[A-J]项|【")
 _MARKDOWN_PREFIX = re.compile(r"(?m)^(?:#{1,6} | {0,8}[-*•] (?=[A-J*]))")
 _MARKDOWN_BOLD = re.compile(r"\*\*([^*\n]{1,100})\*\*")
+_MARKDOWN_TABLE = re.compile(r"(?m)^\|(.*)\|[ \t]*$")
+_WRITTEN_BLANK = re.compile(
+    r"\$? ?\\underline ?\{(?:\\q?quad|\\[hm]space\*? ?\{[^{}]*\}|\\text ?\{ *\}|[\\ ~;,])*+\} ?\$?"
+    r"|\$(?:\\q?quad ?|\\_)+\$|(?:\\_){2,}|<u>(?:\s|&nbsp;|&emsp;|_)*</u>"
+)
+_LATEX_UNDERLINE = re.compile(r"\$?\\underline ?\{(?:\\text ?\{)? ?([^\x00-\x7f]{1,20}) ?\}\}?\$?")
+_UNDERLINED_NAME = re.compile(r"[ \t]+[A-J①-⑳甲乙丙丁▲\d][ \t]+")
+_BRACKETED_WORD = re.compile(f"【([{HAN}，]{{1,20}})】")
 _PADDING = re.compile(r"\s+")
 
 
@@ -71,7 +84,14 @@ def text_lines(text: str) -> list[Line]:
     """The lines of pasted text, with any Markdown read as Word's formatting would be."""
     marked = clean(Marked.of(text)).sub(_MARKDOWN_PREFIX, "")
     marked = marked.sub(_MARKDOWN_BOLD, lambda match: Marked.of(match[1], BOLD))
+    marked = marked.sub(_WRITTEN_BLANK, "____").sub(_LATEX_UNDERLINE, lambda m: Marked.of(m[1], UNDERLINED))
+    marked = marked.sub(_MARKDOWN_TABLE, _table_row)
     return [Line(line, number) for number, line in enumerate(marked.lines(), 1)]
+
+
+def read_brackets(marked: Marked) -> Marked:
+    """The opposite of `Marked.bracketed`."""
+    return marked.sub(_BRACKETED_WORD, lambda match: Marked.of(match[1], DOTTED))
 
 
 def draw_blanks(marked: Marked) -> Marked:
@@ -84,7 +104,15 @@ def draw_blanks(marked: Marked) -> Marked:
         )
         return Marked.of("____") if underlined >= 2 and "\n" not in gap.text else gap
 
-    return marked.sub(_PADDING, underscores) if any(marked.marks) else marked
+    def named(match: re.Match[str]) -> Marked:
+        gap = marked[match.start() : match.end()]
+        is_blank = all(mark & UNDERLINED for mark in gap.marks) and len(gap) < 5
+        return Marked.of(f"__{gap.text.strip()}__") if is_blank else gap
+
+    if not any(marked.marks):
+        return marked
+    marked = marked.sub(_UNDERLINED_NAME, named)
+    return marked.sub(_PADDING, underscores)
 
 
 def unwrap(marked: Marked) -> Marked:
@@ -99,7 +127,14 @@ def unwrap(marked: Marked) -> Marked:
             before = parts[-1].text
             gap = trailing + len(line) - len(line.text.lstrip())
             starts_item = _ITEM_START.match(content.text) and not content.text[1:].lstrip(" ").startswith("_")
-            if starts_item or (SENTENCE_END.search(before[-12:]) and not _ends_in_dots(before)):
+            is_title = (
+                len(parts) == 1 and len(before) < 16 < len(content) - 10 and not re.search("[，、_]", before)
+            )
+            if (
+                starts_item
+                or (is_title and "。" in content.text and " " in before)
+                or (SENTENCE_END.search(before[-12:]) and not _ends_in_dots(before))
+            ):
                 parts.append(Marked.of("\n"))
             elif gap >= 4:
                 parts.append(Marked.of(EDGE_GAP))
@@ -118,6 +153,7 @@ def read_dots(marked: Marked) -> Marked:
         return Marked.of(word[:-count]) + Marked.of(word[-count:], DOTTED)
 
     if re.search("[．\u0323.·•]", marked.text):
+        marked = marked.sub(_FULL_STOPS_AFTER, lambda m: Marked.of(m[0].replace(".", ""), DOTTED))
         marked = marked.sub(_DOTS_AFTER_ALL, after_all)
         marked = marked.sub(_DOT_AFTER_EACH, lambda m: Marked.of(re.sub(f"[^{HAN}]", "", m[0]), DOTTED))
     return marked.sub(_STOP, "。")
@@ -126,6 +162,11 @@ def read_dots(marked: Marked) -> Marked:
 def tidy(marked: Marked) -> Marked:
     """Drop the spaces that layout left between Chinese characters."""
     return marked.sub(re.compile(PICTURE), "").sub(_SPACE, " ").sub(_NEEDLESS_SPACE, "").strip()
+
+
+def _table_row(match: re.Match[str]) -> Marked:
+    is_rule = not match[1].strip("-:| ")
+    return Marked.of("" if is_rule else "\t".join(cell.strip() for cell in match[1].split("|")))
 
 
 def _ends_in_dots(text: str) -> bool:

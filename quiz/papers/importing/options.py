@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from quiz.problems.labels import CIRCLED, LETTERS
 
+from .blanks import has_gap
 from .drafts import Idioms
 from .marked import PICTURE, Marked
 from .normalise import HAN
@@ -14,12 +15,16 @@ _LABEL = re.compile(
     rf"""(?<![A-Za-z_])(?:
         [（(\[【]\ ?(?P<boxed>[A-J])\ ?[）)\]】][.．、]?
       | (?P<dotted>[A-J])\ ?[.．、:：)）]
+      | (?<![^\s。])(?P<comma>[A-J])[，,](?![A-J ]*[A-J])
       | (?<!\S)(?P<bare>[A-J])(?=[ \t]+\S|[{HAN}①-⑩“])
       | (?<!\S)[（(]?(?P<lower>[a-j])[.．、)）]
     )""",
     re.VERBOSE,
 )
 _SEPARATOR = re.compile(r"[\s、/／|｜;；—–―－~～…·-]+")
+_NUMBERINGS = [CIRCLED, "⑴⑵⑶⑷⑸⑹", [rf"[（(]{number}[）)]" for number in range(1, 7)]]
+_ASKS_FOR_ONE = re.compile(r"哪一?[个项句]|何者|的一[项个句]|的是[\s：:]*(?:[（(][\s\d]*[）)])?[\s。]*$")
+_WORDS_IN_BRACKETS = re.compile(rf"[（(] *([{HAN}]{{2,8}}(?:[ \t、/，]+[{HAN}]{{2,8}}){{1,4}}) *[）)]")
 _NUMBER_IN_OPTION = re.compile(r"[①-⑩⑴-⑽]|[（(]\d[）)]")
 
 
@@ -50,6 +55,45 @@ def take_options(body: Marked) -> tuple[Marked, list[Marked]]:
     ends = [label.start for label in run[1:]] + [len(body)]
     options = {label.index: body[label.end : end].strip() for label, end in zip(run, ends, strict=True)}
     return body[: run[0].start], [options[index] for index in sorted(options)]
+
+
+def take_any_options(body: Marked) -> tuple[Marked, list[Marked], bool]:
+    """Like `take_options`, but they may also be numbered ①②③④, as in Taiwan. Says whether they were."""
+    before, options = take_options(body)
+    for numbering in _NUMBERINGS if not options else []:
+        marks = in_order(body.text, [rf"(?<![^\s。？?：:）)」]){numbering[0]}", *numbering[1:]])
+        if len(marks) < 3:
+            continue
+        ends = [mark.start() for mark in marks[1:]] + [len(body)]
+        items = [body[mark.end() : end].strip() for mark, end in zip(marks, ends, strict=True)]
+        stem = body[: marks[0].start()]
+        are_words = has_gap(stem.text) and all(len(item) <= 12 and "，" not in item.text for item in items)
+        are_whole = all(item and not has_gap(item.text) for item in items)
+        if are_whole and (are_words or _ASKS_FOR_ONE.search(stem.text[-60:])):
+            return stem, items, True
+    return before, options, False
+
+
+def take_bracketed_options(body: Marked, idioms: Idioms) -> tuple[Marked, list[Marked]]:
+    """Options within the sentence: 他做事（一丝不苟  一成不变）。"""
+    found = list(_WORDS_IN_BRACKETS.finditer(body.text))
+    words = re.findall(f"[{HAN}]+", found[0][1]) if len(found) == 1 else []
+    if sum(word in idioms for word in words) * 2 <= len(words):
+        return body, []
+    before, after = body[: found[0].start()], body[found[0].end() :]
+    blank = Marked.of("" if has_gap(before.text + after.text) else "____")
+    return before + blank + after, [Marked.of(word) for word in words]
+
+
+def in_order(text: str, patterns: list[str]) -> list[re.Match[str]]:
+    """A match for each pattern, one after another, as far as they go."""
+    found: list[re.Match[str]] = []
+    for pattern in patterns:
+        match = re.compile(pattern).search(text, found[-1].end() if found else 0)
+        if not match:
+            break
+        found.append(match)
+    return found
 
 
 def option_labels(text: str) -> list[Label]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from .marked import Marked
 
 
-@dataclass
+@dataclass(eq=False)
 class Question:
     where: str
     # The instruction and the sentences, in either order.
@@ -26,3 +26,15 @@ class Question:
     # Its text as it stood, and where each of its keys stood.
     source: str = ""
     key_sources: list[str] = field(default_factory=list)
+    # One of `FORM_NAMES`, where the source or the teacher names it.
+    form: str = ""
+    # The title of its paper.
+    title: str = ""
+    # The words that its exercise offers for the blanks.
+    bank: list[str] = field(default_factory=list)
+    # Its options are labelled ①②③④, so a number is a key.
+    options_are_numbered: bool = False
+
+    def add_key(self, key: str, source: str) -> None:
+        self.keys.append(key)
+        self.key_sources.append(source)

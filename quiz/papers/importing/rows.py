@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 
 from quiz.problems.labels import LETTERS
 
-from .drafts import Idioms, Reading, Skipped, excerpt
+from .drafts import Idioms, Reading, Skipped, bounded, excerpt
 from .interpret import interpret
 from .limits import ImportRefused, check_problem_count
 from .marked import Line, Marked
@@ -15,9 +15,17 @@ from .options import labels, take_options
 from .paper import read_paper
 from .questions import Question
 
-# What our own files write in the type column, and the instruction that each stands for.
+# What our own files write in the type column, and the form that each stands for.
 FILL_IN, CORRECT_USE, WRONG_USE = "填空", "选出使用正确的", "选出使用错误的"
-_STEMS = {FILL_IN: "填入成语", CORRECT_USE: "成语使用正确", WRONG_USE: "成语使用错误"}
+KINDS = {
+    "cloze": FILL_IN,
+    "correct": CORRECT_USE,
+    "wrong": WRONG_USE,
+    "plain": "选择题",
+    "complete": "补全成语",
+    "meaning": "根据意思写成语",
+}
+_FORMS = {kind: form for form, kind in KINDS.items()}
 
 _COLUMNS = {
     "number": "题号|序号|编号|no|number|id|#",
@@ -76,7 +84,7 @@ def read_rows(rows: list[Row], idioms: Idioms, sheet: str = "") -> Reading:
         elif names := (columns if headed else _by_position(row)):
             reading.add(interpret(_question(where, names, row), idioms))
         else:
-            reading.add(Skipped(where, _("It is not a question."), excerpt(text)))
+            reading.add(Skipped(where, _("It is not a question."), excerpt(text), bounded(text)))
     return reading
 
 
@@ -115,7 +123,7 @@ def _question(where: str, columns: list[str], row: Row) -> Question:
         if cell.text.strip():
             cells.setdefault(name, cell.strip())
     texts = {name: cell.text for name, cell in cells.items()}
-    stem = _STEMS.get(texts.get("kind", ""), "")
+    form = _FORMS.get(texts.get("kind", ""), "")
     body = cells.get("body", Marked())
     last = max((index for index, letter in enumerate(LETTERS) if letter in cells), default=-1)
     # An empty cell keeps its place, or the key's letter would point at the wrong option.
@@ -124,22 +132,25 @@ def _question(where: str, columns: list[str], row: Row) -> Question:
     ]
     if not options and "options" in cells:
         options = take_options(cells["options"])[1] or _listed(cells["options"])
-    elif not options and not (stem and "A" in columns):
+    elif not options and not (form and "A" in columns):
         body, options = take_options(body)
-    # Other question banks also say 填空, so only our own header vouches for the text.
-    verbatim = bool(stem) and "idioms" in columns
+    # Other question banks also say 填空 and 选择题, so only our own header vouches for the text.
+    verbatim = bool(form) and "idioms" in columns
+    passage = cells.get("passage", Marked())
+    lettered = map("{}．{}".format, LETTERS, (option.bracketed() for option in options))
     return Question(
         where,
         body,
         options,
-        passage=cells.get("passage", Marked()),
+        passage=passage,
         heading=texts.get("kind", ""),
         keys=[texts["key"]] if "key" in texts else [],
         explanation=texts.get("explanation", ""),
         idioms=[idiom for idiom in re.split(r"[\s、；;/]+", texts.get("idioms", "")) if idiom],
-        stem=stem if verbatim or texts.get("kind") != FILL_IN else "",
+        form=form if verbatim or form not in ("cloze", "plain") else "",
+        key_sources=[f"{where}: {excerpt(texts['key'])}"] if "key" in texts else [],
         verbatim=verbatim,
-        source="\n".join([body.text, *map("{}．{}".format, LETTERS, (option.text for option in options))]),
+        source="\n".join([passage.bracketed(), body.bracketed(), *lettered]),
     )
 
 

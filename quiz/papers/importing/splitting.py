@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import Literal
 
 from . import answer_lists
@@ -11,27 +11,23 @@ from .blanks import has_gap
 from .limits import MAX_QUESTION_LENGTH, check_problem_count
 from .marked import PICTURE, Line, Marked
 from .normalise import SENTENCE_END
+from .numbering import HEADING, NUMBER, PART, section_label
 from .options import labels, option_labels
-from .stems import introduces_passage, looks_like_stem
+from .recall import is_gapped_words
+from .stems import introduces_passage, looks_like_stem, sets_exercise
 
-_NUMBER = re.compile(
-    r"\s*(?:[（(]\s*(?P<key>[A-J])?\s*[）)]\s*)?(?:第\s*(\d{1,4})\s*题\s*[.．、:：]?"
-    r"|[【\[](?:例|典例|例题|题)?\s*(\d{1,4})[】\]]|(?:例|例题|题目?|Q)\s*(\d{1,4})\s*[.．、:：\s]"
-    r"|(\d{1,4})\s*(?:[.．、)）:：]|\t|$|(?=\s*(?:下列|依次|[（(]\d+\s*分))))"
-)
-_PART = re.compile(r"\s*(?:[（(](\d{1,2})[）)]|【小题(\d{1,2})】)[.．、]?")
 _NEXT_ON_SAME_LINE = re.compile(
     r"(?<=[\s。])(?=\d{1,3}\s*[.．、]\s*(?:[（(][^（）()]{1,20}[）)]\s*)?(?:下列|依次填入))"
     r"|(?<=[\s。])(?=[（(]\d[）)]\s*(?:下列|依次填入|文中画|请在))"
-)
-_HEADING = re.compile(
-    r"[一二三四五六七八九十]{1,3}\s*[、.．]|[（(][一二三四五六七八九十][）)]"
-    r"|第[一二三四五ⅠⅡⅢI]+\s*(?:卷|部分)|[ⅠⅡⅢⅣ][.．、]"
 )
 _PAGE_FURNITURE = re.compile(
     r"[^。]{0,30}第\s*\d+\s*页[\s，,/（(]*(?:共\s*\d+\s*页)?[）)]?"
     r"|[-—]\s*\d+\s*[-—]|\d+\s*/\s*\d+|[-=*—]{3,}|学科网.{0,20}公司"
 )
+_KEY_BEFORE_EXPLANATION = re.compile(
+    r"(?:^|(?<=[\s。]))(?<!\d[.．、] )(?=[A-J][ \t]*(?:[【\[]解析[】\]]|解析[：:]))"
+)
+_DRAWN_GAP = re.compile(r"__|□|[（(]\s*[）)]")
 _LONG_RUN = re.compile(r"(?<=\s{16})\s+|(?<=_{16})_+")
 
 
@@ -61,6 +57,9 @@ def _prepared(lines: list[Line]) -> Iterator[Line]:
     lines = [line for line in lines if line.text.replace(PICTURE, "").strip()]
     lines = [line if line.verbatim else Line(line.content.sub(_LONG_RUN, ""), line.number) for line in lines]
     lines = [line for line in lines if line.verbatim or not _PAGE_FURNITURE.fullmatch(line.text.strip()[:99])]
+    lines = list(_with_our_stems(lines))
+    if len(lines) > 2 and re.fullmatch(r"[A-J](?:[ 、]*[A-J]){2,}", lines[-1].text.strip()):
+        lines[-1] = Line(Marked.of("答案：") + lines[-1].content, lines[-1].number)
     rest = iter(zip(lines, [*lines[1:], None], strict=False))
     for line, following in rest:
         if line.verbatim:
@@ -69,9 +68,17 @@ def _prepared(lines: list[Line]) -> Iterator[Line]:
             yield Line(Marked.of(keys), line.number)
             next(rest)
         else:
+            if not NUMBER.match(line.text) or option_labels(line.text):
+                line = Line(
+                    line.content.sub(_KEY_BEFORE_EXPLANATION, "【答案】")
+                    if answer_lists.answer_starts_at(line.text) != 0
+                    else line.content,
+                    line.number,
+                )
             cuts = {0, *(match.start() for match in _NEXT_ON_SAME_LINE.finditer(line.text))}
+            cuts |= set(_later_numbers(line.text))
             answer = answer_lists.answer_starts_at(line.text)
-            if answer and not _NUMBER.fullmatch(line.text[:answer].rstrip("ABCDEFGHIJ .．。\t") + "."):
+            if answer and not NUMBER.fullmatch(line.text[:answer].rstrip("ABCDEFGHIJ .．。\t") + "."):
                 cuts.add(answer)
             starts = sorted(cuts)
             for start, end in zip(starts, [*starts[1:], None], strict=True):
@@ -80,11 +87,40 @@ def _prepared(lines: list[Line]) -> Iterator[Line]:
                     yield Line(line.content[start:end][: 2 * MAX_QUESTION_LENGTH], line.number)
 
 
+def _with_our_stems(lines: list[Line]) -> Iterator[Line]:
+    """In our own files the paragraph above a question's text or options is its stem, whatever it holds."""
+    paragraphs = [list(group) for _number, group in groupby(lines, lambda line: line.number)]
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], []], strict=False):
+        first = paragraph[0]
+        is_stem = not first.verbatim and re.match(r"\d+．(?!【答案】)", first.text)
+        if is_stem and following and following[0].role in ("text", "option"):
+            yield Line(Marked.join((line.content for line in paragraph), "\n"), first.number, "stem")
+        else:
+            yield from paragraph
+
+
+def _later_numbers(text: str) -> Iterator[int]:
+    """Where the next short questions start in a line such as `1.守株待（ ）  2.对（ ）弹琴`."""
+    first = re.match(r"\s*([（(]?)(\d{1,3})([.．、）)])", text)
+    if not first or answer_lists.answer_starts_at(text) is not None:
+        return
+    start = 0
+    for count in range(int(first[2]) + 1, int(first[2]) + 200):
+        label = re.escape(f"{first[1]}{count}{first[3]}")
+        match = re.compile(rf"(?<=[\s。）)_]){label}(?!\d)").search(text, start)
+        if not match or not (_DRAWN_GAP.search(piece := text[start : match.start()]) or option_labels(piece)):
+            return
+        yield (start := match.start())
+
+
 class _Splitter:
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
         self.blocks = [Block("text")]
         self.last_number = 0
+        # The question whose parts may follow, and the labels of the headings so far.
+        self.parent = ""
+        self.sections: set[str] = set()
         self.position = 0
         self.choice_questions = 0
 
@@ -115,6 +151,12 @@ class _Splitter:
         return not (is_due and following and not _opening_label(following))
 
     def _place_verbatim(self, line: Line) -> None:
+        if line.role == "stem":
+            self.parent, _stop, _rest = line.text.partition("．")
+            self.last_number = int(self.parent[:9])
+            stem = Line(line.content[len(self.parent) + 1 :], line.number)
+            self.blocks.append(Block("question", [stem], self.parent))
+            return
         if line.text.startswith("【解析】") and self.block.kind != "answers":
             self.blocks.append(Block("answers"))
         self.block.lines.append(line)
@@ -127,12 +169,12 @@ class _Splitter:
             return
         if block.kind != "answers" and self._opens_answers(text):
             self.blocks.append(Block("answers", is_appendix=answer_lists.is_key_list(text)))
-        elif _HEADING.match(text) and len(text) < 80 and not self._is_mid_sentence():
-            if block.is_appendix and not self._question_follows():
-                if keys := re.search(r"\d{1,4}\s*[-~～—.．、]\s*\d*\s*[A-J].*", text):
-                    block.lines.append(Line(Marked.of(keys[0]), line.number))
-                return
-            self.blocks += [Block("heading", [line]), Block("text")]
+        elif HEADING.match(text) and block.kind == "answers" and self._heads_answers(text):
+            block.is_appendix |= not block.lines or answer_lists.is_answer_heading(
+                block.lines[0].text.strip()
+            )
+        elif HEADING.match(text) and len(text) < 120 and not self._is_mid_sentence():
+            self._start_section(line)
             return
         elif introduces_passage(text) and not (block.number and not block.lines[-1].text.strip()):
             self.blocks.append(Block("text"))
@@ -143,21 +185,36 @@ class _Splitter:
             self.blocks.append(Block("text"))
         self.block.lines.append(line)
 
+    def _heads_answers(self, heading: str) -> bool:
+        """Whether a heading divides a list of answers, or starts the next exercise."""
+        is_repeated = section_label(heading) in self.sections
+        return (self.block.is_appendix or is_repeated) and not self._question_follows()
+
+    def _start_section(self, line: Line) -> None:
+        self.sections.add(section_label(line.text))
+        self.parent = ""
+        # The exercise may start on the heading's own line.
+        cut = re.search(r"[。：:]\s*(?=.*(?:__|[（(]\s*[）)]))", line.text)
+        end = cut.end() if cut else len(line.content)
+        rest = [Line(line.content[end:], line.number)] if cut else []
+        self.blocks += [Block("heading", [Line(line.content[:end], line.number)]), Block("text", rest)]
+
     def _opens_answers(self, text: str) -> bool:
-        number = _NUMBER.match(text)
+        number = NUMBER.match(text)
         start = answer_lists.answer_starts_at(text)
         return start == 0 or bool(number and start) or answer_lists.is_key_list(text)
 
     def _starts_numbered_question(self, line: Line) -> bool:
         if self._opens_answers(line.text.strip()):
             return False
-        if match := _NUMBER.match(line.text):
+        if match := NUMBER.match(line.text):
             count = int(match[match.lastindex or 0])
             if not self._is_question_number(count, line.text[match.end() :]):
                 return False
             self.last_number, number = count, str(count)
-        elif (match := _PART.match(line.text)) and self._is_part(match, line.text[match.end() :]):
-            number = f"{self.last_number or ''}({int(match[1] or match[2])})"
+            self.parent = number
+        elif (match := PART.match(line.text)) and self._is_part(match, line.text[match.end() :]):
+            number = f"{self.parent}({int(match[1] or match[2])})"
         else:
             return False
         first = Line(line.content[match.end() :], line.number)
@@ -172,17 +229,21 @@ class _Splitter:
             and (not is_next or self._is_mid_sentence())
         ):
             return False  # 3.5亿
-        if looks_like_stem(rest):
+        if looks_like_stem(rest) or (sets_exercise(rest) and not self.block.is_appendix):
             return True
         if self.block.kind == "answers":
             if re.match(r"\s*(?:[A-J](?![A-Za-z])|本题|此题)", rest):
                 return False
             if self.block.is_appendix:
-                return "__" in rest or (self._options_follow() and not rest.lstrip().startswith("①"))
-            if has_gap(rest) or self._options_follow():
+                return bool(_DRAWN_GAP.search(rest)) or (
+                    self._options_follow() and not rest.lstrip().startswith("①")
+                )
+            if _DRAWN_GAP.search(rest) or self._options_follow():
                 return True
+            if not re.search("[，。？：]", rest) and count <= self.last_number:
+                return False
             # An explanation may hold a numbered list of its own.
-            in_list = _NUMBER.match(self.block.lines[-1].text) if self.block.lines else None
+            in_list = NUMBER.match(self.block.lines[-1].text) if self.block.lines else None
             goes_on = (
                 in_list and count - 1 == int(in_list[in_list.lastindex or 0]) and len(self.block.lines) > 1
             )
@@ -196,16 +257,22 @@ class _Splitter:
         """Whether (2) opens a question of its own, or is only the second sentence of one."""
         block, count = self.block, int(label[1] or label[2])
         if block.kind == "answers":
-            return (looks_like_stem(rest) or "__" in rest) and self._options_follow()
+            is_next = bool(_DRAWN_GAP.search(rest)) and not block.is_appendix
+            return is_next or ((looks_like_stem(rest) or "__" in rest) and self._options_follow())
         if looks_like_stem(rest) or block.number.endswith(f"({count - 1})"):
             return True
         if block.has_options:
             return not self._continues_options(rest)
         if count > 1:
             return False
-        if not block.number and len(block.lines) < 3 and not looks_like_stem(block.content.text):
-            return has_gap(rest)  # an exercise straight under its heading
-        own_lines = list(takewhile(lambda text: not _PART.match(text), self._ahead(12)))
+        if block.lines and is_gapped_words(block.lines[-1].text):
+            return True
+        is_under_heading = (
+            not block.number and len(block.lines) < 5 and not looks_like_stem(block.content.text)
+        )
+        if is_under_heading and (has_gap(rest) or not block.lines):
+            return True
+        own_lines = list(takewhile(lambda text: not PART.match(text), self._ahead(12)))
         return bool(option_labels("\n".join([rest, *own_lines])))
 
     def _is_mid_sentence(self) -> bool:
@@ -221,7 +288,7 @@ class _Splitter:
     def _ahead(self, count: int) -> Iterator[str]:
         """The next lines, up to a numbered one or an answer."""
         for line in self.lines[self.position + 1 : self.position + 1 + count]:
-            if _NUMBER.match(line.text) or answer_lists.answer_starts_at(line.text) is not None:
+            if NUMBER.match(line.text) or answer_lists.answer_starts_at(line.text) is not None:
                 return
             yield line.text
 
@@ -234,24 +301,41 @@ class _Splitter:
         )
 
     def _question_follows(self) -> bool:
-        for line in self.lines[self.position + 1 : self.position + 3]:
-            number = _NUMBER.match(line.text)
-            if looks_like_stem(line.text[number.end() if number else 0 :]):
+        for line in self.lines[self.position : self.position + 5]:
+            if line is not self.lines[self.position] and HEADING.match(line.text.strip()):
+                break
+            number = NUMBER.match(line.text)
+            is_stem = looks_like_stem(line.text[number.end() if number else 0 :])
+            if _DRAWN_GAP.search(line.text) or (is_stem and not HEADING.match(line.text.strip())):
                 return True
         return False
 
     def _opens_unnumbered_question(self, text: str) -> bool:
-        if self._opens_answers(text) or _NUMBER.match(text):
+        if self._opens_answers(text) or NUMBER.match(text):
             return False
-        if looks_like_stem(text):
+        if looks_like_stem(text) or sets_exercise(text):
             return self._options_follow() or any(map(has_gap, self._ahead(3)))
         # In Aiken's format the key is the last line of its question.
         after_key = len(self.block.lines) == 1 and len(self.block.lines[0].text) < 16
+        if self.last_number and not self.block.is_appendix and self._is_next_passage():
+            return True
         if self.block.is_appendix or self.last_number:
             return after_key and "__" in text
         return "__" in text or (
             (after_key or has_gap(text)) and not _opening_label(text) and self._options_follow()
         )
+
+    def _is_next_passage(self) -> bool:
+        """Unlabelled text after a bare key belongs to the next question, if that speaks of a passage."""
+        if (
+            len(self.block.lines) > 1
+            or len(self.block.lines[0].text) > 16
+            or "解" in self.block.lines[0].text
+        ):
+            return False
+        later = self.lines[self.position + 1 : self.position + 12]
+        question = next((line.text for line in later if NUMBER.match(line.text)), "")
+        return bool(re.search("文[中段]|语段|材料|资料|上文", question))
 
     def _continues_options(self, text: str) -> bool:
         if _opening_label(text):
@@ -266,7 +350,11 @@ class _Splitter:
         if not run:
             return False
         first, last = content[run[0].end : run[1].start].strip(), content[run[-1].end :].strip()
-        if "_" in text or (SENTENCE_END.search(last[-12:]) and not re.search("．.．$|[；;：:]$", last)):
+        if (
+            _DRAWN_GAP.search(text)
+            or "_" in text
+            or (SENTENCE_END.search(last[-12:]) and not re.search("．.．$|[；;：:]$", last))
+        ):
             return False
         if SENTENCE_END.search(first[-12:]) or len(first) > 30:
             return True

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from .drafts import Idioms
+from .lexicon import likely_idioms
 from .marked import BOLD, DOTTED, UNDERLINED, Marked
 from .normalise import HAN, tidy
 
@@ -23,6 +24,8 @@ class Tested:
     # The likeliest comes first. Several mean that the source does not say which.
     candidates: list[str]
     marked: bool = False
+    # Neither a mark nor the dictionary vouches for it.
+    guessed: bool = False
 
 
 def find_tested(sentence: Marked, idioms: Idioms, explanation: str = "") -> Tested:
@@ -47,9 +50,11 @@ def find_tested(sentence: Marked, idioms: Idioms, explanation: str = "") -> Test
     for hinted in ([i for i in found if i in explanation], [i for i in found if i in spaced]):
         if len(hinted) == 1:
             return Tested(plain.text, hinted)
+    if not found:
+        return Tested(plain.text, (likely_idioms(plain.text) or spaced)[-1:], guessed=True)
     quoted = _QUOTED.findall(plain.text)
     # The clause that a paper tests usually comes after the one that sets the scene.
-    return Tested(plain.text, sorted(found, key=lambda idiom: idiom in quoted)[::-1] or spaced[:1])
+    return Tested(plain.text, sorted(found, key=lambda idiom: idiom in quoted)[::-1])
 
 
 def idioms_in(text: str, idioms: Idioms) -> list[str]:

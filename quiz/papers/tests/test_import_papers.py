@@ -301,11 +301,7 @@ def test_questions_need_neither_numbers_nor_keys():
         OTHER_QUESTION,
         f"这段文字意在说明：\n{SENTENCE_LINES}",
         f"下列各句中加点成语使用正确的两项是\n{SENTENCE_LINES}",
-        f"下列词语中没有错别字的一项是（ ）\n{OPTION_LINE}",
-        f"下列成语中，与其他三个不同类的一项是（ ）\n{OPTION_LINE}",
         "依次填入横线处的词语，最恰当的一项是\n他____了这个计划。\nA．制定 B．制订 C．指定 D．确定",
-        f"填入横线处不恰当的一项是\n{TEXT}\n{OPTION_LINE}",
-        "把下列成语补充完整。\n画（ ）添足  雪中送（ ）",
     ],
 )
 def test_other_kinds_of_question_are_listed_as_skipped(question):

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from quiz.papers.exporting import KeyedProblem, to_excel, to_json_lines, to_word
 from quiz.papers.exporting.examples import EXAMPLES
 from quiz.papers.importing import ImportRefused, read_file
+from quiz.problems.forms import parse_shape
 from recommender.problems import BLANK, Cloze, Coherence, Sentence, parse_problem
 
 from . import papers
@@ -126,7 +127,7 @@ def test_any_text_gives_whole_problems_or_says_what_is_wrong(text):
         for draft in reading.drafts:
             assert draft.answer is None or draft.form.key_fits(draft.answer)
             if not any(doubt.blocking for doubt in draft.doubts):
-                assert parse_problem(draft.content).to_json() == draft.content
+                assert parse_shape(draft.content).to_json() == draft.content
 
 
 @pytest.mark.parametrize("writer", ["word", "excel"])

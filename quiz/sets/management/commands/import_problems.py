@@ -3,12 +3,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import connection
+from django.core.management import BaseCommand, CommandError
 
 from quiz.accounts.models import User
-from quiz.idioms.models import Idiom
 from quiz.idioms.queries import all_idiom_texts
+from quiz.idioms.setup import need_dictionary
 from quiz.papers.exporting.layout import key_text
 from quiz.papers.importing import ImportRefused, Reading, Skipped, read_file
 from quiz.papers.importing.drafts import excerpt
@@ -28,8 +27,7 @@ class Command(BaseCommand):
         parser.add_argument("--title", help="the set's title (default: the paper's, or the file's name)")
 
     def handle(self, *args: Any, file: Path, dry_run: bool, **options: Any) -> None:
-        if Idiom._meta.db_table not in connection.introspection.table_names() or not Idiom.objects.exists():
-            call_command("prepare")  # the readers need the dictionary
+        need_dictionary()
         owner = None if dry_run else _teacher(options["owner"])
         try:
             with file.open("rb") as source:

@@ -1,0 +1,70 @@
+"""Reads 补全成语 and 根据意思写成语."""
+
+import re
+
+from quiz.problems.forms.recall import COMPLETE, MEANING
+from recommender.problems import BLANK
+
+from .blanks import even_out_blanks, has_gap, mark_blanks
+from .drafts import Draft
+from .lexicon import fills
+from .marked import Marked
+from .normalise import EDGE_GAP, HAN, tidy
+from .questions import Question
+
+_GAP = re.compile(r"[（(【\[][\s_]*[）)】\]]|_+|[□○]")
+_BETWEEN_WORDS = re.compile(rf"\s{{2,}}|[\t\n、；;。{EDGE_GAP}]|[①-⑳⑴-⒇]|[（(]\d+[）)]|\d+[.．、]")
+# While words are measured, one character stands for a blank.
+_HOLE = "□"
+
+
+def is_gapped_words(text: str, is_announced: bool = False) -> bool:
+    """Whether a text is only idioms that lack characters. `is_announced`: its instruction says so."""
+    words = _words(text) if len(text) < 2000 else []
+    if not words or not all(
+        _HOLE in word and re.fullmatch(f"[{HAN}{_HOLE}，]{{3,17}}", word) for word in words
+    ):
+        return False
+    short = [word for word in words if len(word) <= 4]
+    if is_announced:
+        return len(short) * 2 >= len(words) or not text.rstrip().endswith(("。", "！", "？"))
+    return sum(bool(fills(word.replace(_HOLE, BLANK))) for word in short[:6]) * 2 > len(words[:6])
+
+
+def read_completion(question: Question) -> Draft:
+    text = question.body.text.strip()
+    if question.verbatim and BLANK in text:
+        text = re.sub(" {2,}", "　", _evened(text))
+    else:
+        text = "　".join(_words(text)).replace(_HOLE, BLANK)
+    return Draft(question.where, {"text": text, "task": COMPLETE})
+
+
+def read_meanings(question: Question) -> Draft:
+    text = question.body.text.strip()
+    if question.verbatim and BLANK in text:
+        return Draft(question.where, {"text": _evened(text), "task": MEANING})
+    if not has_gap(text):
+        text = "\n".join(line + BLANK for line in text.split("\n"))
+    return Draft(question.where, {"text": tidy(Marked.of(mark_blanks(text, "").text)).text, "task": MEANING})
+
+
+def _evened(text: str) -> str:
+    """Two blanks may stand side by side, as in ________学步."""
+    return even_out_blanks(text, text.count(BLANK))
+
+
+def _words(text: str) -> list[str]:
+    words: list[str] = []
+    for part in _BETWEEN_WORDS.split(_GAP.sub(_HOLE, text)):
+        pieces: list[str] = []
+        # One space may divide two idioms, or only pad a bracket.
+        for piece in re.split(r"\s|[,，](?=.{4}[,，])|(?<=[,，].{4})[,，]", part):
+            if pieces and len(pieces[-1] + piece) <= 4:
+                pieces[-1] += piece
+            else:
+                pieces.append(piece)
+        for piece in filter(None, pieces):
+            fours = [piece[start : start + 4] for start in range(0, len(piece), 4)]
+            words += fours if len(piece) % 4 == 0 and all(_HOLE in four for four in fours) else [piece]
+    return words
