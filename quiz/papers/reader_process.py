@@ -35,7 +35,8 @@ def read_apart(source: bytes | str, idioms: Set[str]) -> "Reading":
     """Like `read_file` for bytes and `read_text` for text."""
     from quiz.papers.importing import ImportRefused
 
-    job = pickle.dumps((source, idioms, get_language(), settings.LOCALE_PATHS))
+    paths = {"LOCALE_PATHS": settings.LOCALE_PATHS, "CONTENT_DIR": settings.CONTENT_DIR}
+    job = pickle.dumps((source, idioms, get_language(), paths))
     # openpyxl imports numpy, which reserves memory for a thread on each core.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "OPENBLAS_NUM_THREADS": "1"}
     too_long = _("Reading it took too long. Split the file, or try again when the site is less busy.")
@@ -61,8 +62,8 @@ def read_apart(source: bytes | str, idioms: Set[str]) -> "Reading":
 
 
 def _main() -> None:
-    source, idioms, language, locale_paths = pickle.load(sys.stdin.buffer)
-    settings.configure(INSTALLED_APPS=["quiz.idioms"], LOCALE_PATHS=locale_paths, LOGGING_CONFIG=None)
+    source, idioms, language, paths = pickle.load(sys.stdin.buffer)
+    settings.configure(INSTALLED_APPS=["quiz.idioms"], LOGGING_CONFIG=None, **paths)
     django.setup()
     activate(language or "en")
     from quiz.papers.importing import ImportRefused, read_file, read_text
