@@ -5,6 +5,7 @@ from functools import cache
 from pydantic import ValidationError
 
 from quiz.idioms.content_files import ContentError, Record, Text, read_files
+from quiz.idioms.script import own_spellings
 
 
 class Corrections(Record):
@@ -14,6 +15,10 @@ class Corrections(Record):
     misspellings: dict[str, Text] = {}
     pinyin: dict[str, Text] = {}
     definitions: dict[str, Text] = {}
+
+    @property
+    def traditional(self) -> dict[str, str]:
+        return own_spellings()
 
 
 def read_corrections() -> Corrections:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from quiz.idioms.cedict import CedictEntry, cedict_entries
 from quiz.idioms.corrections import Corrections, read_corrections
+from quiz.idioms.misprints import mend_misprints
 from quiz.idioms.readings import settle_pinyin
 from quiz.idioms.repair import mend_definition, mend_example, mend_quotation
 
@@ -35,10 +36,12 @@ def packaged_entries() -> dict[str, dict[str, str]]:
     for entry in sorted(raw_entries(), key=lambda entry: entry["word"] in corrections.headwords):
         raw.setdefault(corrections.headwords.get(entry["word"], entry["word"]), entry)
     cedict = cedict_entries(raw)
-    return {
+    entries = {
         idiom: _fields(idiom, entry, cedict.get(idiom, _NOT_IN_CEDICT), corrections)
         for idiom, entry in raw.items()
     }
+    mend_misprints(entries)
+    return entries
 
 
 def _fields(idiom: str, raw: dict[str, str], cedict: CedictEntry, fixes: Corrections) -> dict[str, str]:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from difflib import SequenceMatcher
 
 from quiz.idioms.content import IdiomContent, Misuse
+from quiz.idioms.corrections import read_corrections
 from quiz.idioms.models import SHORTEST_IDIOM
 from quiz.problems.content import ProblemContent
 from quiz.problems.keys import plain_characters
@@ -26,6 +27,12 @@ def faults(idioms: IdiomContent, problems: ProblemContent, dictionary: Collectio
     for idiom in sorted(offered):
         if len(idiom) >= SHORTEST_IDIOM and idiom not in dictionary and idiom not in idioms.variants:
             yield f"{idiom}: is an option but not in the dictionary"
+    accepted = {i for cloze in problems.clozes.values() for i in cloze.also}
+    accepted |= {
+        i for passage in problems.write_ins.values() for blank in passage.blanks for i in blank.accepted
+    }
+    for idiom in sorted((offered | accepted) & read_corrections().misspellings.keys()):
+        yield f"{idiom}: is an option or an accepted answer, but exams mark that spelling wrong"
     for idiom, entry in idioms.entries.items():
         if entry.level and idiom not in offered:
             yield f"{idiom}: is a core idiom but no problem's option"

@@ -6,6 +6,7 @@ from pypinyin.contrib.tone_convert import to_tone, to_tone3
 from quiz.idioms.content import read_idiom_content
 from quiz.idioms.content_files import ContentError
 from quiz.idioms.corrections import read_corrections
+from quiz.idioms.misprints import mend_misprints
 from quiz.idioms.packaged import raw_entries
 
 
@@ -53,11 +54,15 @@ def test_no_entry_shows_stray_symbols_unpaired_quotes_or_markup(records):
         ("深仇宿怨", "pinyin", "shēn chóu sù yuàn"),
         ("亲密无间", "pinyin", "qīn mì wú jiàn"),
         ("咸与维新", "traditional", "咸與維新"),
+        ("一刀两断", "quotation", "宋·释普济《五灯会元》卷十二：“一刀两段"),
+        ("席丰履厚", "definition", "席：坐具；"),
+        ("黄梁美梦", "usage", "规范的写法是“黄粱美梦”"),
+        ("无动于中", "usage", "规范的写法是“无动于衷”"),
         ("横征暴敛", "traditional", "橫徵暴斂"),
     ],
 )
 def test_known_faults_are_corrected(records, idiom, field, expected):
-    assert records[idiom][field] == expected
+    assert records[idiom][field].startswith(expected)
 
 
 def test_a_cross_reference_in_cedict_is_replaced_by_the_meaning(records):
@@ -68,6 +73,14 @@ def test_a_variant_is_never_a_taught_idiom_a_misspelling_or_a_link_in_a_chain():
     content, fixes = read_idiom_content(), read_corrections()
     barred = {*content.entries, *content.variants.values(), *fixes.misspellings, *fixes.headwords}
     assert content.variants.keys() & (barred | {"再接再励", "迫不急待"}) == set()
+
+
+def test_a_misprint_that_is_not_there_is_named(settings, tmp_path):
+    settings.CONTENT_DIR = tmp_path
+    (tmp_path / "misprints").mkdir()
+    (tmp_path / "misprints" / "a.toml").write_text('"画蛇添足" = { "画龙" = "画蛇" }', encoding="utf-8")
+    with pytest.raises(ContentError, match="画蛇添足: its entry does not say 画龙"):
+        mend_misprints({"画蛇添足": {"definition": "画蛇时给蛇添上脚。"}})
 
 
 def test_a_faulty_corrections_file_is_named(settings, tmp_path):

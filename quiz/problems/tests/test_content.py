@@ -85,6 +85,7 @@ def test_no_position_is_favoured_for_the_key(bundled_records, kind):
         (CLOZE + CLOZE.replace("extra-1", "extra-2"), "the sentence is a duplicate"),
         (CLOZE.replace("画龙点睛", "画蛇添足"), "an option is a duplicate"),
         (CLOZE.replace("also = []", 'also = ["锦上添花"]'), "a distractor is also an accepted answer"),
+        (CLOZE.replace("also = []", 'also = ["无精打彩"]'), "exams mark that spelling wrong"),
         (CLOZE.replace("画龙点睛", "不是成语"), "not in the dictionary"),
         (
             CLOZE.replace('rivals."画龙点睛"', 'rivals."守株待兔"'),
