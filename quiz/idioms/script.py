@@ -16,6 +16,12 @@ __getattr__ = names_moved_from(__name__)
 
 # Taiwan writes these for 着 and 幺, but they are simplified characters too.
 _IN_BOTH_SCRIPTS = "著么"
+# OpenCC picks the characters of the first line too often, mostly by joining characters across words.
+# Where one of them is right, the word is in the table of spellings.
+_USUAL_FORMS = str.maketrans(
+    "隻齣几夸錶瞭贊剋彆傢捱衚衕揹唸佈伕孃絃譭燬蓆鬨澂嚐箇",
+    "只出幾誇表了讚克別家挨胡同背念布夫娘弦毀毀席哄澄嘗個",
+)
 
 
 class _Spellings:
@@ -41,7 +47,8 @@ class _Spellings:
 
 
 def to_traditional(text: str) -> str:
-    return _traditional_spellings().write_over(text, _converter("s2tw").convert(text))
+    converted = _converter("s2tw").convert(text).translate(_USUAL_FORMS)
+    return _traditional_spellings().write_over(text, converted)
 
 
 def to_simplified(text: str) -> str:
