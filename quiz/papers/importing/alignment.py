@@ -6,7 +6,7 @@ question that it touches gets a doubt, and a key that has no number of its own i
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeVar
@@ -15,9 +15,9 @@ from django.utils.translation import gettext as _
 
 from .answer_lists import ListedKey
 from .blanks import has_gap
-from .keys import single_keys
 from .numbering import order_of
 from .questions import Question
+from .written_keys import single_keys
 
 
 @dataclass(eq=False)
@@ -57,9 +57,12 @@ class Match:
 Item = TypeVar("Item", Numbered, ListedKey)
 
 
-def align(questions: list[Numbered], entries: list[ListedKey]) -> list[Match]:
+def align(
+    questions: list[Numbered], entries: list[ListedKey], sections: Set[str] = frozenset()
+) -> list[Match]:
+    """`sections` are the labels of the paper's headings, which may have no question under them."""
     labels = {entry.section for entry in entries}
-    if "" in labels or not labels <= {question.section for question in questions}:
+    if "" in labels or not labels <= {question.section for question in questions} | sections:
         return _align_series(questions, entries)
     by_label = [
         match
@@ -68,7 +71,9 @@ def align(questions: list[Numbered], entries: list[ListedKey]) -> list[Match]:
             [q for q in questions if q.section == label], [e for e in entries if e.section == label]
         )
     ]
-    if any(match.fault for match in by_label):
+    if any(match.fault for match in by_label) and any(
+        q.awaits_key and q.section not in labels for q in questions
+    ):
         # The list may leave out some of the headings.
         whole = _align_series(questions, entries)
         keyed = {question for match in whole for question, _entry in match.given}
@@ -79,6 +84,8 @@ def align(questions: list[Numbered], entries: list[ListedKey]) -> list[Match]:
 
 def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[Match]:
     """Numbers may start again, in the paper or in the list."""
+    if not questions:
+        return [Match([], left_over=entries)]
     if not any(entry.number for entry in entries):
         return [_in_order(questions, entries)] if entries else []
     loose = [entry for entry in entries if not entry.number]
@@ -94,9 +101,15 @@ def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[M
     series = _series([question for question in questions if question.number])
     # Notes to the candidate are numbered too.
     series = [s for s in series if any(q.awaits_key or q.question.keys for q in s)] or series
+    keys = [order_of(entry.number) for entry in entries if entry.key]
+    if len(series) == 1 and len(set(keys)) == len(keys):
+        entries = sorted(entries, key=lambda entry: order_of(entry.number))  # a list in columns
     lists = _series(entries)
     keyed = [listed for listed in lists if any(entry.key for entry in listed)]
     notes = [listed for listed in lists if not any(entry.key for entry in listed)]
+    awaiting = [s for s in series if any(question.awaits_key for question in s)]
+    if len(series) > len(keyed) == len(awaiting) > 0:  # the others are worked examples
+        series = awaiting
     matches += _pair(series, keyed or notes)
     if keyed:
         matches += [replace(match, touched=[], fault="") for match in _pair(series, notes)]
@@ -115,8 +128,7 @@ def _pair(series: list[list[Numbered]], lists: list[list[ListedKey]]) -> list[Ma
             fitting = [_by_number(everyone, listed)]
         fault = _("The numbers start again, and the answer list does not say which section it means.")
         matches.append(fitting[0] if len(fitting) == 1 else _refused(everyone, listed, fault))
-    keyed = [(question, entry.key) for match in matches for question, entry in match.given if entry.key]
-    if len({question for question, _key in keyed}) < len(set(keyed)):
+    if _has_rival_keys([pair for match in matches for pair in match.given]):
         fault = _("The answer list gives the same number different keys.")
         return [_refused(everyone, [entry for listed in lists for entry in listed], fault)]
     return matches
@@ -127,15 +139,18 @@ def _series(items: list[Item]) -> list[list[Item]]:
     for item in items:
         last = series[-1][-1] if series else None
         order, before = order_of(item.number), order_of(last.number) if last else ()
-        # A question's key and its explanation are two entries, as are those of its parts.
-        is_same = isinstance(item, ListedKey) and order[:1] == before[:1]
-        is_same = is_same and not (item.key and last and last.key and order <= before)  # type: ignore[attr-defined]
-        is_part_note = isinstance(item, ListedKey) and not item.key and item.number.startswith("(")
-        if last and (order > before or is_same or is_part_note):
+        if last and (order > before or (isinstance(item, ListedKey) and _goes_on(last, item))):
             series[-1].append(item)
         else:
             series.append([item])
     return series
+
+
+def _goes_on(last: ListedKey, entry: ListedKey) -> bool:
+    """A question's key and its explanation are two entries, as are those of its parts."""
+    if not entry.key and entry.number.startswith("("):
+        return True
+    return order_of(entry.number)[:1] == order_of(last.number)[:1] and not (entry.key and last.key)
 
 
 def _by_number(questions: list[Numbered], entries: list[ListedKey]) -> Match:
@@ -144,15 +159,19 @@ def _by_number(questions: list[Numbered], entries: list[ListedKey]) -> Match:
     for order, question in named.items():
         if len(order) == 2:
             parts[order[0]].append(question)
+    with_keyed_parts = {order_of(entry.number)[:1] for entry in entries if "(" in entry.number}
     match = Match([])
     for entry in _with_blanks_joined(entries, named):
         order = order_of(entry.number)
         if entry.number.startswith("(") and len(parts) == 1 and order not in named:
             order = (*parts, *order)
-        if order in named:
+        has_parts = len(order) == 1 and order[0] in parts
+        if order in named and not (has_parts and entry.key and order not in with_keyed_parts):
             match.given.append((named[order], entry))
-        elif len(order) == 1 and order[0] in parts:
-            shared = _in_order(parts[order[0]], [entry])
+        elif has_parts:
+            shared = _in_order(
+                [named[order], *parts[order[0]]] if order in named else parts[order[0]], [entry]
+            )
             match.given += shared.given
             match.left_over += shared.left_over
         else:
@@ -168,6 +187,8 @@ def _by_number(questions: list[Numbered], entries: list[ListedKey]) -> Match:
     if extra:
         match.fault = _("The answer list has keys for %(numbers)s, which match no question.")
         match.fault %= {"numbers": _some(extra)}
+    elif _has_rival_keys(match.given):
+        match.fault = _("The answer list gives the same number different keys.")
     elif missing:
         match.fault = _("The answer list has no key for %(numbers)s.")
         match.fault %= {"numbers": _some(question.number for question in missing)}
@@ -210,6 +231,11 @@ def _in_order(questions: list[Numbered], entries: list[ListedKey]) -> Match:
                 return match
     touched = waiting or questions
     return _refused(touched, entries, _count_fault(len(touched), len(keys)))
+
+
+def _has_rival_keys(given: list[tuple[Numbered, ListedKey]]) -> bool:
+    keyed = {(question, entry.key) for question, entry in given if entry.key}
+    return len({question for question, _key in keyed}) < len(keyed)
 
 
 def _kinds_agree(match: Match) -> bool:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Collection
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from .keys import split_key
 from .normalise import HAN
@@ -14,14 +14,14 @@ _NOTE_NAMES = (
     r"(?:答案|试题|题目)?(?:解析|详解|解答|分析|点评|点睛|考点|专题|导语|难度|知识点|来源|解题思路|评分标准)"
 )
 _LABEL = re.compile(
-    rf"[【\[〖]\s*(?P<boxed>{_NOTE_NAMES}|{_KEY_NAMES}|答案[与及和]解析)\s*[】\]〗][：:]?"
-    rf"|(?<![^\s。．.、）)A-J])(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|你的答案|(?i:answer|key|explanation))"
-    r"[是为]?\s*[：:]"
+    rf"[【\[〖《]\s*(?P<boxed>{_NOTE_NAMES}|{_KEY_NAMES}|答案[与及和]解析)\s*[】\]〗》][：:]?"
+    rf"|(?<![^\s。．.、）)】_A-J])故?(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|(?:你的|我的|学生|考生|易错|错误)答案|(?i:answer|key|explanation))"
+    r"[是为]?\s*[：:]|(?P<joined>参考答案)[：:]"
     rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>{_KEY_NAMES}|解析|解答|答(?=\s*[：:]\s*[A-J]))"
     r"(?:[ \t]+|(?<=答)[：:]|(?=[A-J])|(?<=解析)(?m:$))"
 )
 _KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答|答案[与及和]解析|answer|key")
-_CATALOGUE_LABEL = re.compile("考点|专题|难度|知识点|来源|导语|你的")
+_CATALOGUE_LABEL = re.compile("考点|专题|难度|知识点|来源|导语|你的|我的|学生|考生|错")
 _RANGE = re.compile(
     r"(?<!\d)(\d{1,4})[ \t]*[-~～—–－至]+[ \t]*(\d{1,4})[ \t]*题?[.．、:：]?(\s*(?:[A-J][ \t、,，]*)+)"
 )
@@ -36,23 +36,26 @@ _NUMBER = re.compile(
 _LETTER_KEY = r"(?:[（(] ?[A-Ja-j] ?[）)]|[A-J](?:[ 、,，]*[A-J])*+|[a-j√×])"
 _ENTRY_NUMBER = r"(?:第?\d{1,4}(?: ?[-~～—–－至]+ ?\d{1,4})?题?[.．、:：)）\s]*)"
 _ONLY_KEYS = re.compile(
-    rf"(?=.*[A-Ja-j√×])(?:{_ENTRY_NUMBER}(?:{_LETTER_KEY}|[{HAN}/]{{3,19}}+(?=\s|$))[\s;；,，。]*+)++"
+    rf"(?=.*[A-Ja-j√×])(?:{_ENTRY_NUMBER}(?:{_LETTER_KEY}|[{HAN}/，、；]{{3,29}}+(?=\s|$))[\s;；,，。]*+)++"
 )
 _BEFORE_KEY = re.compile(
     r"\s*(?:[（(]?[A-J](?![A-Za-z]|\s*(?:项|选项))|【?(?:参考)?答案|【|示例)"
     rf"|[ \t]*(?:[①-⑩]?[{HAN}]{{4}}[/、，； ]*)+(?:\n|$|\d|【|解析)"
 )
+# A key of any kind, known by the label that follows it.
+_BEFORE_NOTE = re.compile(r"\s*(?:【|答案)|[^\n，。：]{1,30}\n?(?:【(?:解析|详解)】|解析[：:])")
 _HEADING = re.compile(
     r"(?:[^。，：:\n]{0,40}(?:参考答案|答案[与及和]?(?:试题)?[解详]析?|试[题卷]答案|[练习题】）》 ]答案)"
     r"|(?:附[：:]?\s*)?[【\[]?(?:参\s*考\s*|标准)?答\s*案|(?i:answer key|answers))"
     r"(?:[与及和]?(?:试题|详细)?(?:解析|详解|评分\w{2})|部分|速查|如下)?[】\]]?[：:]?"
 )
 _SECTION_TITLE = re.compile(
-    r"[ \t]*(?:[^\d\n：:A-J①-⑩（(]{0,40}(?:题|填空|成语|词语|选择|判断|运用|阅读|基础|知识|积累|写作|完整)"
-    r"[^\s\d：:A-J①-⑩（(]{0,20})?[ \t]*(?:[（(][^（）()\n]*分[^（）()\n]*[）)])?[：:。]?"
+    r"[ \t]*(?:[^\d\n：:A-J①-⑩（(]{0,40}(?:题|填空|成语|词语|选择|判断|运用|阅读|基础|知识"
+    r"|积累|写作|完整|巩固|提升|拓展)"
+    r"[^\s\d：:A-J①-⑩（(]{0,20})?[ \t]*(?:[（(][^（）()\n]*[分题][^（）()\n]*[）)])?[：:。]?"
 )
 _SECTION = re.compile(rf"(?m)(?:^[ \t]*|(?<=[\s：:】])(?=[一二三四五六七八九十]、))(?:{HEADING.pattern})")
-_TABLE_HEAD = re.compile(r"(?m)^[ \t]*(?:题号|序号)\s+(?:参考|正确)?答案(?:[ \t]+解析)?[ \t]*$")
+_TABLE_HEAD = re.compile(r"(?m)^[ \t]*(?:题号|序号)\s+(?:参考|正确)?答案(?:[ \t]+(?:解析|分值))*[ \t]*$")
 
 
 @dataclass(frozen=True)
@@ -87,11 +90,13 @@ def is_key_list(line: str) -> bool:
 
 
 def spell_out_key_table(numbers: str, keys: str) -> str | None:
-    """Turn a row of question numbers over a row of keys into `1.B 2.C`."""
+    """Turn a row of question numbers over a row of keys into `1.B 2.C`. An empty grid gives ""."""
     top = re.sub(r"^\s*(?:题号|题目|序号|小题)", "", numbers).split()
     if len(top) < 2 or not all(cell.isascii() and cell.isdigit() for cell in top):
         return None
     row = re.sub(r"^\s*(?:(?:参考|正确)?答案|选项)", "", keys)
+    if row != keys and not row.strip():
+        return ""
     # Tabs keep the place of a question whose cell is empty.
     cells = row.split() if len(row.split()) == len(top) else [c.strip() for c in row.split("\t")[-len(top) :]]
     key = "[A-Ja-j√×]*" if row == keys else r"[^\s\d]*"
@@ -115,6 +120,10 @@ class _ListReader:
         self.breaks = [match.start() for match in re.finditer("\n", self.text)]
         self.known = known
         self.titles = sorted({HEADING.sub("", heading, 1).strip() for heading in headings}, key=len)
+        unlabelled = [
+            rf"|^[ \t]*{re.escape(h.strip())}(?![{HAN}])" for h in headings if not HEADING.match(h.strip())
+        ]
+        self.sections = re.compile(_SECTION.pattern + "".join(unlabelled))
         self.entries: list[ListedKey] = []
         self.section = self.number = self.parent = ""
         self.label, self.start = "答案", 0
@@ -124,14 +133,14 @@ class _ListReader:
         self.in_notes = False
 
     def read(self) -> list[ListedKey]:
-        patterns = (_LABEL, _NUMBER, _SECTION) if self.known else (_LABEL, _NUMBER)
+        patterns = (_LABEL, _NUMBER, self.sections) if self.known else (_LABEL, _NUMBER)
         for mark in sorted((m for p in patterns for m in p.finditer(self.text)), key=re.Match.start):
             if mark.start() < self.start:
                 continue
             if mark.re is _LABEL:
                 self._close(mark)
                 self.label, self.inner = mark[mark.lastgroup or 0], 0
-            elif mark.re is _SECTION:
+            elif mark.re is self.sections:
                 self._open_section(mark)
             elif self._opens_entry(mark):
                 self._open_entry(mark)
@@ -149,16 +158,9 @@ class _ListReader:
             return
         is_key = _KEY_LABEL.fullmatch(self.label) or (self.label == "解答" and re.fullmatch("[A-J]", piece))
         key, explanation = _key_and_explanation(piece) if is_key else ("", piece)
-        entry = ListedKey(self.number, key, explanation, self.section, line)
-        last = self.entries[-1] if self.entries else None
-        if (
-            last
-            and last.number == self.number
-            and last.section == self.section
-            and last == replace(last, key="", explanation="")
-        ):
+        if self.entries[-1:] == [ListedKey(self.number, section=self.section)]:
             self.entries.pop()
-        self.entries.append(entry)
+        self.entries.append(ListedKey(self.number, key, explanation, self.section, line))
 
     def _open_section(self, mark: re.Match[str]) -> None:
         self._close(mark)
@@ -167,7 +169,8 @@ class _ListReader:
             (title for title in reversed(self.titles) if title and rest.lstrip(" ").startswith(title)), ""
         )
         self.start += rest.index(same) + len(same) if same else 0
-        self.start = _SECTION_TITLE.match(self.text, self.start).end()  # type: ignore[union-attr]
+        if title := _SECTION_TITLE.match(self.text, self.start):
+            self.start = title.end()
         self.section, self.number, self.parent = section_label(mark[0]), "", ""
         self.label, self.inner = self.label if self.in_notes else "答案", 0
 
@@ -191,6 +194,12 @@ class _ListReader:
             return among_keys and before_letter and (opens_line or bool(self.number))
         if among_keys:
             return opens_line or before_key or count == int(self.parent or 0) + 1
+        is_listed = count == self.inner + 1 and bool(self.inner or before.rstrip().endswith(("：", ":")))
+        if opens_line and (before_letter or _BEFORE_NOTE.match(self.text, mark.end(), mark.end() + 40)):
+            return before_key or not is_listed
+        if opens_line and is_listed:
+            self.inner = count
+            return False
         if before_key and (opens_line or (before_letter and re.search(r"[\s。；;]$", before))):
             return True
         if not before.strip() and self._keys_came_first():

@@ -8,6 +8,7 @@ from recommender.problems import BLANK
 from .normalise import EDGE_GAP, HAN
 
 OTHER_GAP = "（……）"
+DRAWN_GAP = re.compile(r"__|□|▲|[（(]\s*[）)]")
 
 _NAME = r"(?:[①-⑳⑴-⒇甲乙丙丁A-Ja-j▲△]|\d{1,2}|[（(][\d甲乙丙丁A-J][）)])"
 _LINE = re.compile(

@@ -9,11 +9,11 @@ from recommender.problems import BLANK
 from . import stems
 from .blanks import Blanks, even_out_blanks, has_gap, mark_blanks
 from .drafts import Doubt, Draft, Idioms, NotAProblem
-from .keys import written_idioms
 from .marked import PICTURE, Marked
 from .normalise import tidy
 from .options import option_words
 from .questions import Question
+from .written_keys import written_idioms
 
 _LONGEST_WORD = 8
 

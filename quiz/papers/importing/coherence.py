@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 from quiz.problems.labels import CIRCLED, LETTERS
 
 from . import stems
+from .blanks import OTHER_GAP
 from .cloze import picture_doubt
 from .drafts import Doubt, Draft, Idioms, NotAProblem
 from .marked import DOTTED, PICTURE, UNDERLINED, Marked
@@ -17,6 +18,8 @@ from .tested import Tested, find_tested, idioms_in
 
 _NUMBERINGS = [list(CIRCLED), list("⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽"), [rf"[（(]{n}[）)]" for n in range(1, 11)]]
 _SENTENCE = re.compile(r"[^。！？\n]+[。！？]*[”’]?")
+# The blank of another question on the same passage.
+_OTHER_BLANK = re.compile(r"_+[①-⑩]?_*|(?<=\w)(?:[①-⑩]|【[甲乙丙丁]】)(?=[，。、；])")
 _LONGEST_WORD = 10
 
 
@@ -41,6 +44,8 @@ def read_coherence(question: Question, idioms: Idioms) -> Draft:
     ask = question.form or stems.what_is_asked(stem)
     sentences = [{"text": t.text, "idiom": t.candidates[0] if t.candidates else ""} for t in tested]
     draft = Draft(question.where, {"sentences": sentences, "ask": ask or "correct"})
+    if combinations == [[index] for index in range(len(sentences))] and not question.verbatim:
+        combinations = []
     if combinations:
         draft.content["options"] = combinations
     if ask is None:
@@ -133,5 +138,7 @@ def _sentence_around(text: Marked, start: int, end: int) -> Marked:
     around = [m for m in _SENTENCE.finditer(text.text) if m.start() < end and start < m.end()]
     before = text.text[around[0].start() : start] if around else ""
     after = text.text[end : around[-1].end()] if around else ""
+    if "②" not in text.text or "_" in text.text:  # otherwise the numbers may name the idioms
+        before, after = (_OTHER_BLANK.sub(OTHER_GAP, part) for part in (before, after))
     sentence = Marked.of(before) + Marked.of(text.text[start:end], DOTTED) + Marked.of(after)
     return sentence.sub(re.compile(r"[①-⑩]|[【\[][甲乙丙丁][】\]]"), "")

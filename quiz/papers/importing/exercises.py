@@ -1,4 +1,4 @@
-"""Word banks, and exercises that make several problems."""
+"""Divides an exercise into its problems."""
 
 import re
 from dataclasses import replace
@@ -7,30 +7,10 @@ from django.utils.translation import gettext as _
 
 from recommender.problems import BLANK, MAX_BLANKS, MAX_OPTIONS
 
-from .drafts import Doubt, Draft, Idioms, Skipped
-from .lexicon import set_phrases
-from .marked import Marked
-from .normalise import HAN
+from .drafts import Doubt, Draft, Skipped
 from .questions import Question
 
-_BANK_LABEL = re.compile(r"^\s*(?:[【\[]?(?:备选|可选|供选|参考)?(?:成语|词语|词库|词|选项|备选)[】\]：:]+)")
-_BETWEEN_WORDS = re.compile(r"(?:[\s、，,；;。.．/|【】\[\]（）()①-⑳]|[A-Z\d])+")
 _ITEM_NUMBER = re.compile(r"^(?:[①-⑳⑴-⒇]|[（(]\d{1,2}[）)])[.．、]?\s*")
-
-
-def take_word_bank(text: Marked, idioms: Idioms) -> tuple[list[str], Marked]:
-    """The words on the lines that only list idioms, and the other lines."""
-    bank: list[str] = []
-    rest = []
-    for line in text.lines():
-        words = [word for word in _BETWEEN_WORDS.split(_BANK_LABEL.sub("", line.text[:400])) if word]
-        is_list = all(re.fullmatch(f"[{HAN}]{{2,8}}", word) for word in words) and len(line) < 400
-        is_list = is_list and not re.search(r"[（(]\s*[）)]|，.*。", line.text)
-        if is_list and sum(word in idioms or word in set_phrases() for word in words) * 2 > len(words):
-            bank += words
-        else:
-            rest.append(line)
-    return (list(dict.fromkeys(bank)), Marked.join(rest, "\n")) if len(bank) > 1 else ([], text)
 
 
 def divided(outcome: Draft | Skipped, question: Question) -> list[Draft | Skipped]:
@@ -38,7 +18,7 @@ def divided(outcome: Draft | Skipped, question: Question) -> list[Draft | Skippe
     if isinstance(outcome, Skipped) or "text" not in outcome.content or "options" in outcome.content:
         return [outcome]
     text, completes = outcome.content["text"], outcome.content.get("task") == "complete"
-    bank = [] if completes else question.bank
+    bank = [] if completes else list(question.bank)
     lines = text.split("　" if completes else "\n")
     pieces = [text]
     if completes and text.count(BLANK) > MAX_BLANKS:

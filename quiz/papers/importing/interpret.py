@@ -5,7 +5,6 @@ A question is read as one of usage only where it clearly is. Any other about idi
 
 import re
 from dataclasses import replace
-from functools import lru_cache
 
 from django.utils.translation import gettext as _
 
@@ -16,23 +15,23 @@ from .blanks import has_gap
 from .cloze import read_cloze
 from .coherence import read_coherence
 from .drafts import Draft, Idioms, NotAProblem, Skipped, bounded, excerpt
-from .keys import as_letter, set_key, single_keys, with_bank_words
+from .keys import as_letter, set_key
 from .limits import MAX_QUESTION_LENGTH
 from .marked import DOTTED, Marked
 from .normalise import read_dots, unwrap
-from .options import sentence_numbers, take_bracketed_options
+from .options import sentence_numbers
 from .plain import is_about_idioms, read_plain
+from .question_parts import with_stem
 from .questions import Question
-from .recall import is_gapped_words, read_completion, read_meanings
+from .recall import is_gapped_words, read_completion, read_meanings, read_pinyin, read_relatives
 from .tested import idioms_in
 from .unusual import unusual
+from .word_banks import with_bank_words
+from .written_keys import single_keys
 
-_COLUMN_NUMBERS = re.compile(r"\n(?:选项)?\s*①\s*②[\s③-⑩]*$")
-_KEY_IN_BLANK = re.compile(r"[（(]\s*([A-J])\s*[）)]|_+ *([A-J]) *_+")
-_FIRST_BOX = re.compile(r"\s*[（(]\s*([A-J1-9√×])?\s*[）)]\s*[.．、]?")
-_LAST_VERDICT = re.compile(r"[（(]\s*([√×✓✗对错])?\s*[）)]\s*$")
 _VERDICT = re.compile(r"(?:使用|运用|用得)(?:有误|正确|错误|不?恰当|不当|得当)|应[改换]|改[为成]")
-_MENTIONS_PASSAGE = re.compile(r"文[中段]|[上选本短原]文|材料|资料|语段|段[中落文]|这段|第.{1,2}段")
+_RELATION = re.compile("[近反同]义")
+_MENTIONS_PASSAGE = re.compile(r"文[中段]|[上选本短原]文|材料|资料|后记|前言|语段|段[中落文]|这段|第.{1,2}段")
 
 
 def interpret(question: Question, idioms: Idioms) -> Draft | Skipped:
@@ -66,7 +65,7 @@ def draws_on_passage(question: Question, passage: Marked) -> bool:
         return False
     if _MENTIONS_PASSAGE.search(text):
         return True
-    if _has_sentences_as_options(question) and stems.asks_about_use(stem):
+    if question.has_sentences_as_options and stems.asks_about_use(stem):
         return False
     words = [option.text.strip() for option in question.options] + re.findall("“([^”]+)”", text)
     in_passage = sum(word in passage.text for word in words)
@@ -79,7 +78,7 @@ def _draft(question: Question, idioms: Idioms) -> Draft:
         raise NotAProblem(_("It is too long to be one question."))
     asked = question.body
     if not question.verbatim:
-        question, asked = _with_stem(question, idioms)
+        question, asked = with_stem(question, idioms)
     draft = _read_as_named(question, asked, idioms) or _read(question, asked, idioms)
     draft.explanation, draft.source = question.explanation, bounded(question.source)
     keys = [with_bank_words(key, question.bank) for key in question.keys]
@@ -150,73 +149,25 @@ def _read_without_options(question: Question, asked: Marked, idioms: Idioms) -> 
     )
     if stems.HAS_MANY_ANSWERS.search(stem or text[:40]):
         raise NotAProblem(_("It has no fixed answer that the site could mark."))
+    if "拼音" in instruction and (draft := read_pinyin(question)) and wants_idiom:
+        return draft
     if text and stems.ASKS_BY_MEANING.search(instruction):
         return read_meanings(question)
-    if (wants_idiom or question.bank) and stems.DESCRIBES_AN_IDIOM.search(asked.text):
+    if (relation := _RELATION.search(stem)) and wants_idiom:
+        return read_relatives(question, relation[0])
+    describes = stems.DESCRIBES_AN_IDIOM.search(text) or stems.DESCRIBES_AN_IDIOM.search(asked.text)
+    if (wants_idiom or question.bank) and describes:
         return read_meanings(replace(question, body=question.body if has_gap(text) else asked))
     task = stem or re.split("[。\n]", text[:30])[0]
     if (stems.is_about_something_else(task) and not (wants_idiom and not stem)) or stems.ASKS_A_FACT.search(
         text
     ):
+        if stems.ABOUT_IDIOMS.search(task):
+            raise NotAProblem(_("It is about idioms, but in a form that the site cannot set."))
         raise NotAProblem(_("It has no options and does not ask for an idiom."))
     if "②" in text + question.passage.text and not has_gap(text) and stems.asks_about_use(stem):
         return read_coherence(question, idioms)
     return read_cloze(question, idioms)
-
-
-def _with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
-    """The question with its instruction and any key taken out of its body; and its body with both left in."""
-    asked, keys = _without_key(
-        question, stems.without_passage_intro(read_dots(unwrap(question.body)).strip())
-    )
-    options = question.options
-    if options:
-        asked = asked.sub(_COLUMN_NUMBERS, "")  # the heading of a table of options
-    elif not question.bank:
-        asked, options = take_bracketed_options(asked, idioms)
-    stem, body, boxed = stems.take_stem(asked, bool(options))
-    if not options and not stem:
-        stem, body = stems.take_exercise_instruction(body)
-    stem = stem or question.stem
-    if options and not stem and not has_gap(body.text) and _has_sentences_as_options(question):
-        stem = "".join(body.text.rsplit("\n", 1)[-1].split())
-    heading = question.heading
-    sets_task = (
-        stems.ABOUT_IDIOMS.search(heading) or stems.looks_like_stem(heading) or stems.sets_exercise(heading)
-    )
-    if not stem and sets_task and not (options and stems.asks_in_own_words(body.text)):
-        stem = heading
-    keys = list(dict.fromkeys(keys + boxed))
-    sources = [_("The answer brackets: %(key)s") % {"key": key} for key in keys]
-    changes = {"keys": question.keys + keys, "key_sources": question.key_sources + sources}
-    passage = _mended(question.passage)
-    return replace(question, stem=stem, body=body, options=options, passage=passage, **changes), asked  # type: ignore[arg-type]
-
-
-def _without_key(question: Question, body: Marked) -> tuple[Marked, list[str]]:
-    """Takes out the answer brackets that open a question, and a key that stands in a blank."""
-    keys = []
-    if (box := _FIRST_BOX.match(body.text)) and question.options:
-        rest = body[box.end() :]
-        is_blank = not re.search("_|□", rest.text) and not stems.asks_in_own_words(rest.text)
-        if not is_blank and (question.options_are_numbered or not (box[1] or "").isdigit()):
-            body, keys = rest, [box[1]] * bool(box[1])
-    if not question.options:
-        if stems.ASKS_TRUE_OR_FALSE.search(question.heading) and (box := _LAST_VERDICT.search(body.text)):
-            return body[: box.start()].strip(), [box[1]] * bool(box[1])
-        return body, keys
-    boxes = list(_KEY_IN_BLANK.finditer(body.text))
-    if len(boxes) == 1 and body.text.count("_") == boxes[0][0].count("_"):
-        body = body.sub(_KEY_IN_BLANK, BLANK if boxes[0][2] else "（ ）")
-        keys.append(boxes[0][1] or boxes[0][2])
-    return body, keys
-
-
-@lru_cache(maxsize=1)  # several questions in a row share a passage
-def _mended(passage: Marked) -> Marked:
-    if len(passage) > MAX_QUESTION_LENGTH:
-        return Marked()
-    return stems.without_passage_intro(read_dots(unwrap(passage)))
 
 
 def _judges_use(question: Question) -> bool:
@@ -227,7 +178,7 @@ def _judges_use(question: Question) -> bool:
         return False
     if stem:
         return stems.asks_about_use(stem)
-    return all(map(sentence_numbers, options)) or (not question.body and _has_sentences_as_options(question))
+    return all(map(sentence_numbers, options)) or (not question.body and question.has_sentences_as_options)
 
 
 def _fills_blanks(question: Question) -> bool:
@@ -241,10 +192,3 @@ def _fills_blanks(question: Question) -> bool:
     if stem and stem != question.heading and not re.search("恰当|合适|适合|贴切|准确", stem):
         return False
     return has_gap(text) and not stems.asks_in_own_words(text)
-
-
-def _has_sentences_as_options(question: Question) -> bool:
-    options = [option.text for option in question.options]
-    return bool(options) and all(
-        len(o) > 6 and re.search("[，。！？．]", o) and "  " not in o.strip() for o in options
-    )

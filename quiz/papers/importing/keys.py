@@ -1,7 +1,7 @@
 """Reads a question's key. Where the source is unclear there is no key, or a doubt."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -11,28 +11,16 @@ from quiz.problems.labels import CIRCLED, LETTERS
 from recommender.problems import BLANK
 
 from .drafts import Answer, Doubt, Draft, Idioms, excerpt
+from .explained_keys import conclusion, singled_out, states_key
 from .lexicon import fills
 from .normalise import HAN
+from .written_keys import missing_characters, written_idioms
 
 _LETTER = re.compile(
     r"[\s（(\[【]*(?:选项?|(?i:option))?\s*([A-Ja-j])(?![A-Za-z])"
     r"(?![）)]?[\s、,，/和或；;]+[（(]?[A-Ja-j](?![\w.．：:]|、[^A-J]))"
 )
-_CONCLUSION = re.compile(
-    r"(?:故|所以|因此|综上|本题|应该?|答案)[，,]?(?:本题|此题)?(?:正确)?(?:答案)?应?(?:选择?|为|是)\s*[：:]?\s*([A-J])(?![A-Za-z、])"
-    r"|^选([A-J])(?![A-Za-z、])|^([A-J])(?:。|$)"
-)
-_ON_ONE_OPTION = re.compile(r"(?<![A-Za-z、])([A-J])(?![A-Za-z]|、[A-J])([^A-J]*)")
-_CALLED_WRONG = re.compile("有误|错误|不当|不恰当|不正确|误用|用错|望文生义|不合语境|不符合")
-_CALLED_RIGHT = re.compile("(?<!不)(?:正确|恰当|符合语境)")
-_BLANK_NAME = re.compile(
-    r"([①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|第[一二三四五六\d][空处]|(?<![\w])(?:[A-J甲乙丙丁]\s*[：:.．、处]|\d{1,2}[.．、]))"
-)
-_MARKING_NOTE = re.compile(
-    r"[（(][^（）()]*(?:\d\s*分|即可|给分|得分|不唯一)[^（）()]*[）)]|(?:评分|每[空处])[^①-⑩]*"
-    r"|(?:参考)?示例[一二三\d]?|答案不唯一|(?:意思对|符合语境)即可"
-)
-_WORDS = re.compile(f"[{HAN}]+(?:，[{HAN}]+)?")
+_VERDICT_FIRST = re.compile(r"[（(]?([√×✓✗]|正确|错误)[）)]?[。，.\s]*(?=\w{2}.*[，。：])")
 _VERDICTS = {"正确": "√ ✓ ✔ 对 T", "错误": "× ✗ ✘ 错 X x F"}
 
 
@@ -41,17 +29,17 @@ def set_key(
     *stated: object,
     from_explanation: bool = False,
     idioms: Idioms = frozenset(),
-    bank: Sequence[str] = (),
+    bank: Collection[str] = (),
 ) -> None:
     """Give the draft the key that its source states, as text or in our JSON form.
 
-    With `from_explanation`, a key that only the explanation names is offered with a doubt.
+    With `from_explanation`, a key that only the explanation names is taken, with a doubt unless it is stated.
     `idioms` tells two idioms from one saying with a comma. A key must come from the word `bank`, if any.
     """
     written = [key for key in stated if key is not None and key != ""]
     read = [_read(key, draft.content, idioms, bank) for key in written]
     answers = [answer for answer in read if answer is not None]
-    concluded = _concluded(draft)
+    concluded = conclusion(draft)
     if any(answer != answers[0] for answer in answers):
         draft.reading_doubts.append(_conflict(written))
     elif answers:
@@ -67,10 +55,11 @@ def set_key(
     elif written and not (concluded is not None and re.search("略|见解析", str(written[0]))):
         message = _("The key “%(key)s” does not name one answer to this question.")
         draft.reading_doubts.append(Doubt("key_unreadable", message % {"key": excerpt(str(written[0]))}))
-    elif from_explanation and (chosen := _singled_out(draft) if concluded is None else concluded) is not None:
+    elif from_explanation and (chosen := singled_out(draft) if concluded is None else concluded) is not None:
         draft.answer, draft.key_source = chosen, _("The explanation")
-        message = _("The key %(letter)s was taken from the explanation. Confirm it.")
-        draft.reading_doubts.append(Doubt("key_inferred", message % {"letter": LETTERS[chosen]}))
+        if not states_key(draft.explanation):
+            message = _("The key %(letter)s was taken from the explanation. Confirm it.")
+            draft.reading_doubts.append(Doubt("key_inferred", message % {"letter": LETTERS[chosen]}))
 
 
 def key_text(answer: Answer) -> str:
@@ -83,26 +72,28 @@ def key_text(answer: Answer) -> str:
 
 def split_key(text: str) -> tuple[str, str]:
     """Divide `B（A项望文生义……）` into the key and the explanation that follows it."""
+    if verdict := _VERDICT_FIRST.match(text):
+        return verdict[1], text[verdict.end() :]
     match = _LETTER.match(text)
     if not match or re.match(r"\s*(?:项|选项|[：:])", text[match.end() :]):
         return text, ""
     if re.fullmatch(rf"(?:\s*[A-J][.．、]\s*[{HAN}/；;]{{4,20}}){{2,}}", text):  # blanks named by letters
         return text, ""
+    if _goes_through_options(match[1], text[match.end() :]):
+        return "", text
     rest = text[match.end() :].lstrip(" \t\n）)]】.．。、，,；;")
     if re.fullmatch(r"[（(][^（）()]*[）)]", rest):
         rest = rest[1:-1]
-    return (match[1], rest) if len(rest) > 12 and re.search("[，。：“]", rest) else (text, "")
+    return (match[1], rest) if len(rest) > 8 and re.search("[，。：“]", rest) else (text, "")
 
 
-def single_keys(text: str) -> list[str]:
-    """The keys in a run without numbers, such as BBCBD or 画蛇添足、废寝忘食."""
-    text = _MARKING_NOTE.sub(" ", text)
-    if re.fullmatch(rf"(?:[A-J甲乙丙丁]\s*[：:.．、处]\s*[{HAN}/]{{3,}}[\s；;]*)+", text) or re.search(
-        "[①-⑳]\\s*\\w", text
-    ):
-        return [piece.strip(" \n；;，、") for piece in _BLANK_NAME.split(text)[2::2]]
-    text = re.sub(r"\s*([/／]|[（(](?![A-J])|或者?)\s*", r"\1", re.sub(r"[（(]\d{1,2}[）)]", " ", text))
-    return re.findall(rf"[A-Ja-j√×①-⑩]|[{HAN}](?:[{HAN}/／]|[（(][{HAN}/、]+[）)])*", text)
+def _goes_through_options(letter: str, rest: str) -> bool:
+    """Whether a letter only opens remarks on each option, as in `A．用错对象。B．正确。`"""
+    others = re.findall(rf"(?<![A-Za-z])([A-J])([^A-Za-z{HAN}“]?)", rest)
+    if not re.search(f"[{HAN}]", rest) or letter in dict(others) or re.match(r"\s*[A-J]", rest):
+        return False
+    is_joined_to_prose = re.match(rf"[{HAN}“]|、[A-J]", rest)
+    return any(is_joined_to_prose or (after == rest[0] and after not in "。\n") for _other, after in others)
 
 
 def as_letter(key: str) -> str:
@@ -112,75 +103,13 @@ def as_letter(key: str) -> str:
     return LETTERS[index] if len(number) == 1 and index >= 0 else key
 
 
-def with_bank_words(key: str, bank: Sequence[str]) -> str:
-    """A key that names the words of a bank by letter or number, with the words in their place."""
-    if not bank or re.search(f"[{HAN}]", key):
-        return key
-    names = re.findall("[A-Za-z]", key) or [as_letter(number) for number in re.findall("[①-⑩]", key)]
-    indexes = [ord(name.upper()) - ord("A") for name in names]
-    return "；".join(bank[index] for index in indexes) if indexes and max(indexes) < len(bank) else key
-
-
-def written_idioms(text: str, blanks: int, idioms: Idioms = frozenset()) -> list[list[str]]:
-    """The accepted idioms for each blank, from `①甲/乙 ②丙` and its like."""
-    text = _MARKING_NOTE.sub(" ", text)
-    before, *named = _BLANK_NAME.split(text)
-    if named:
-        # Names come round again where several sample answers follow one another.
-        by_name: dict[str, str] = {}
-        for name, piece in zip(named[::2], named[1::2], strict=True):
-            by_name[name] = f"{by_name.get(name, '')}/{piece}" if name in by_name else piece
-        pieces = [] if re.search(f"[{HAN}]{{4}}", before) else list(by_name.values())
-    elif blanks == 1:
-        pieces = [text]
-    else:
-        text = re.sub(r"\s*([/／（(]|或者?)\s*", r"\1", text.strip())
-        splits = [
-            [p for p in re.split(s, text) if p.strip()] for s in ("[\n；;]", r"[\s；;]", r"[\s；;、，,]")
-        ]
-        pieces = next((pieces for pieces in splits if len(pieces) == blanks), [])
-    return [_alternatives(piece, idioms) for piece in pieces]
-
-
-def _alternatives(text: str, idioms: Idioms) -> list[str]:
-    words: list[str] = []
-    for word in _WORDS.findall(re.sub(r"(?<![\w])或者?|(?<=\w{4})或者?(?=\w{4})", "/", text)):
-        halves = word.split("，")
-        words += halves if word not in idioms and any(half in idioms for half in halves) else [word]
-    return list(dict.fromkeys(word for word in words if len(word) > 2 or len(words) == 1 or "/" in text))
-
-
-def _missing_characters(key: str, text: str, idioms: Idioms) -> list[list[str]]:
-    """The key of 补全成语, which may give the characters or the whole idioms."""
-    blanks, words = (
-        text.count(BLANK),
-        re.findall(rf"(?:[{HAN}，]|{BLANK})*{BLANK}(?:[{HAN}，]|{BLANK})*", text),
-    )
-    patterns = ["(.+?)".join(map(re.escape, word.split(BLANK))) for word in words]
-    if (
-        whole := re.fullmatch(r"\W*".join(["", *patterns, ""]), _BLANK_NAME.sub(" ", key)[:400])
-        if blanks <= 40 and _holds(key, words)
-        else None
-    ):
-        return [[characters] for characters in whole.groups()]
-    listed = written_idioms(key, blanks, idioms)
-    characters = re.findall(f"[{HAN}]", _MARKING_NOTE.sub("", key))
-    if len(characters) == blanks:
-        return [[character] for character in characters]
-    return listed if all(len(fill) < 4 or "，" in text for blank in listed for fill in blank) else []
-
-
-def _holds(key: str, words: list[str]) -> bool:
-    return all(piece in key for word in words for piece in word.split(BLANK))
-
-
-def _read(key: object, content: dict[str, Any], idioms: Idioms, bank: Sequence[str]) -> Answer:
+def _read(key: object, content: dict[str, Any], idioms: Idioms, bank: Collection[str]) -> Answer:
     answer: Any = key
     if "options" not in content and "sentences" not in content:
         if isinstance(key, list):
             answer = [[accepted] if isinstance(accepted, str) else accepted for accepted in key]
         elif isinstance(key, str) and content.get("task") == "complete":
-            answer = _missing_characters(key, content["text"], idioms)
+            answer = missing_characters(key, content["text"], idioms)
         elif isinstance(key, str):
             answer = written_idioms(key, max(1, content["text"].count(BLANK)), idioms)
             if answer == [["略"]] or (bank and any(word not in bank for blank in answer for word in blank)):
@@ -205,7 +134,9 @@ def _choice(key: str, content: dict[str, Any]) -> int | None:
         )
     if letter := _LETTER.match(key):
         index, rest = LETTERS.index(letter[1].upper()), re.sub(r"\W", "", key[letter.end() :])
-        return None if rest and rest in names and names.index(rest) != index else index
+        if rest and rest in names:
+            return index if names.index(rest) == index else None
+        return None if re.search("(?<![A-Za-z])[A-J](?![A-Za-z项])", key[letter.end() :]) else index
     key = re.sub(r"[\s、，,/。；;“”]", "", key)
     return names.index(key) if names.count(key) == 1 else None
 
@@ -213,25 +144,6 @@ def _choice(key: str, content: dict[str, Any]) -> int | None:
 def _conflict(written: Sequence[object]) -> Doubt:
     keys = ", ".join(excerpt(str(key)) for key in written[:6])
     return Doubt("key_conflict", _("The file gives different keys: %(keys)s.") % {"keys": keys})
-
-
-def _concluded(draft: Draft) -> int | None:
-    found = _CONCLUSION.findall(draft.explanation)
-    index = LETTERS.index("".join(found[-1])) if found else None
-    return index if index is not None and draft.form.key_fits(index) else None
-
-
-def _singled_out(draft: Draft) -> int | None:
-    """The one option that an explanation calls wrong or right, whichever is asked for."""
-    wants_wrong = draft.content.get("ask") == "wrong" or _CALLED_WRONG.search(
-        draft.content.get("question", "")
-    )
-    chosen = {
-        LETTERS.index(letter)
-        for letter, said in _ON_ONE_OPTION.findall(draft.explanation)
-        if (_CALLED_WRONG.search(said) if wants_wrong else _CALLED_RIGHT.search(said))
-    }
-    return min(chosen) if len(chosen) == 1 and draft.form.key_fits(min(chosen)) else None
 
 
 def _strange_word(draft: Draft, written: str, idioms: Idioms) -> str:

@@ -2,14 +2,17 @@
 
 from dataclasses import replace
 
+from quiz.problems.labels import LETTERS
+
 from .drafts import Draft, Idioms, Skipped
-from .exercises import divided, take_word_bank
+from .exercises import divided
 from .interpret import interpret
 from .keys import key_text
 from .marked import Marked
 from .normalise import clean, read_brackets
 from .options import take_any_options
 from .questions import Question
+from .word_banks import take_word_bank
 
 FORM_NAMES = ("cloze", "correct", "wrong", "plain", "complete", "meaning")
 
@@ -26,11 +29,14 @@ def read_as(part: Draft | Skipped, form: str, idioms: Idioms) -> Draft:
     if not options:
         question.bank, question.body = take_word_bank(body, idioms)
     if form == "plain" and question.bank:
-        question.options, question.bank = [Marked.of(word) for word in question.bank], []
+        question.options, question.bank = [Marked.of(word) for word in question.bank], {}
     elif form in ("complete", "meaning") and options:
         if isinstance(part, Draft) and isinstance(part.answer, int):
             question.keys = [part.form.option_text(part.answer)]
-        question.bank, question.options = [option.text.strip() for option in options], []
+        question.bank, question.options = (
+            {option.text.strip(): label for label, option in zip(LETTERS, options, strict=False)},
+            [],
+        )
     outcome = interpret(question, idioms)
     if form == "cloze" and len(parts := divided(outcome, question)) == 1:
         outcome = parts[0]

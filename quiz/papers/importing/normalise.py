@@ -62,6 +62,8 @@ _WRITTEN_BLANK = re.compile(
     r"\$? ?\\underline ?\{(?:\\q?quad|\\[hm]space\*? ?\{[^{}]*\}|\\text ?\{ *\}|[\\ ~;,])*+\} ?\$?"
     r"|\$(?:\\q?quad ?|\\_)+\$|(?:\\_){2,}|<u>(?:\s|&nbsp;|&emsp;|_)*</u>"
 )
+# What is left of a question bank's underlined blank when it is pasted as text.
+_PASTED_UNDERLINE = re.compile(r"(?<![（(\u3000])\u3000[ \xa0]{3,}\u3000(?![）)\u3000]|[A-J][.．、])")
 _LATEX_UNDERLINE = re.compile(r"\$?\\underline ?\{(?:\\text ?\{)? ?([^\x00-\x7f]{1,20}) ?\}\}?\$?")
 _UNDERLINED_NAME = re.compile(r"[ \t]+[A-J①-⑳甲乙丙丁▲\d][ \t]+")
 _BRACKETED_WORD = re.compile(f"【([{HAN}，]{{1,20}})】")
@@ -82,7 +84,7 @@ def clean_text(text: str) -> str:
 
 def text_lines(text: str) -> list[Line]:
     """The lines of pasted text, with any Markdown read as Word's formatting would be."""
-    marked = clean(Marked.of(text)).sub(_MARKDOWN_PREFIX, "")
+    marked = clean(Marked.of(_PASTED_UNDERLINE.sub("____", text))).sub(_MARKDOWN_PREFIX, "")
     marked = marked.sub(_MARKDOWN_BOLD, lambda match: Marked.of(match[1], BOLD))
     marked = marked.sub(_WRITTEN_BLANK, "____").sub(_LATEX_UNDERLINE, lambda m: Marked.of(m[1], UNDERLINED))
     marked = marked.sub(_MARKDOWN_TABLE, _table_row)

@@ -25,7 +25,7 @@ _SEPARATOR = re.compile(r"[\s、/／|｜;；—–―－~～…·-]+")
 _NUMBERINGS = [CIRCLED, "⑴⑵⑶⑷⑸⑹", [rf"[（(]{number}[）)]" for number in range(1, 7)]]
 _ASKS_FOR_ONE = re.compile(r"哪一?[个项句]|何者|的一[项个句]|的是[\s：:]*(?:[（(][\s\d]*[）)])?[\s。]*$")
 _WORDS_IN_BRACKETS = re.compile(rf"[（(] *([{HAN}]{{2,8}}(?:[ \t、/，]+[{HAN}]{{2,8}}){{1,4}}) *[）)]")
-_NUMBER_IN_OPTION = re.compile(r"[①-⑩⑴-⑽]|[（(]\d[）)]")
+_BLANK_NAME = re.compile(r"[①-⑩⑴-⑽]|[（(【\[][\d甲乙丙丁][）)】\]][：:]?|(?<!\S)[甲乙丙丁][：:.．]")
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def _run(found: list[Label], text: str) -> list[Label]:
 def option_words(options: list[str], idioms: Idioms, blanks: int) -> list[list[str]]:
     """The words of each option. `blanks` settles whether a comma or a space divides words."""
     texts = [re.sub(r"\s*\n\s*", "\n", o.replace(PICTURE, "")).strip().rstrip("。.．;；") for o in options]
-    texts = [_NUMBER_IN_OPTION.sub(" ", text) for text in texts]
+    texts = [_BLANK_NAME.sub(" ", text) for text in texts]
     readings = [
         [_words(text, idioms) for text in texts],
         [_words(text.replace("\n", ""), idioms) for text in texts],

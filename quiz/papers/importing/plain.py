@@ -3,7 +3,7 @@
 import re
 
 from . import stems
-from .blanks import drawn_as_blanks
+from .blanks import drawn_as_blanks, mark_blanks
 from .drafts import Draft, Idioms
 from .lexicon import fills, is_nearly_a_phrase
 from .marked import Marked
@@ -40,14 +40,15 @@ def read_plain(question: Question, asked: Marked) -> Draft:
     options = [_option(option, shows_marks) for option in question.options] or TRUE_OR_FALSE
     if not any(option.endswith("。") for option in options[:-1]):
         options = [*options[:-1], options[-1].removesuffix("。")]  # the stop that ends the whole question
-    text = "\n".join(map(_without_answer_slot, text.split("\n", 1))).strip().replace("（）", "（　）")
+    text = "\n".join(map(_without_answer_slot, text.split("\n", 1))).strip()
+    text = re.sub(r"[（(] ?[）)]", "（　）", text)
     return _draft(question, text, passage.strip(), options)
 
 
 def _without_answer_slot(line: str) -> str:
     """In 再加一段就是____。 the blank is part of a sentence, and stays."""
     is_sentence = line.endswith("_。") and not (stems.asks_in_own_words(line) or stems.looks_like_stem(line))
-    return line if is_sentence else _ANSWER_SLOT.sub("", line)
+    return line if is_sentence else _ANSWER_SLOT.sub("", line).rstrip("：:")
 
 
 def is_about_idioms(question: Question, asked: str, idioms: Idioms) -> bool:
@@ -70,7 +71,7 @@ def is_about_idioms(question: Question, asked: str, idioms: Idioms) -> bool:
     if len(asked) < 80 and _quotes_idiom(asked, idioms):
         return True
     if is_gapped_words(asked) or any(
-        fills(word) for word in re.findall(r"“([^”]*____[^”]*)”", drawn_as_blanks(asked))
+        fills(word) for word in re.findall(r"“([^”]*____[^”]*)”", mark_blanks(asked, "").text)
     ):
         return True
     in_idiom_exercise = stems.ABOUT_IDIOMS.search(question.heading + question.title)

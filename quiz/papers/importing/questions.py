@@ -1,5 +1,6 @@
 """A question as it stands in a paper or a row, before we know what kind it is."""
 
+import re
 from dataclasses import dataclass, field
 
 from .marked import Marked
@@ -30,10 +31,17 @@ class Question:
     form: str = ""
     # The title of its paper.
     title: str = ""
-    # The words that its exercise offers for the blanks.
-    bank: list[str] = field(default_factory=list)
+    # The words that its exercise offers for the blanks, each with its letter or number if it has one.
+    bank: dict[str, str] = field(default_factory=dict)
     # Its options are labelled ①②③④, so a number is a key.
     options_are_numbered: bool = False
+
+    @property
+    def has_sentences_as_options(self) -> bool:
+        options = [option.text for option in self.options]
+        return bool(options) and all(
+            len(o) > 6 and re.search("[，。！？．]", o) and "  " not in o.strip() for o in options
+        )
 
     def add_key(self, key: str, source: str) -> None:
         self.keys.append(key)

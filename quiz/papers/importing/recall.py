@@ -49,6 +49,25 @@ def read_meanings(question: Question) -> Draft:
     return Draft(question.where, {"text": tidy(Marked.of(mark_blanks(text, "").text)).text, "task": MEANING})
 
 
+def read_relatives(question: Question, relation: str) -> Draft:
+    """画蛇添足——（ ） under 写出近义词. Each line says what it asks, since the instruction is not kept."""
+    text = mark_blanks(question.body.text, "").text
+    words = re.findall(rf"([{HAN}]{{4,8}})[\s—–→：:-]*{BLANK}", text)
+    if not words or len(words) != text.count(BLANK):
+        return read_meanings(question)
+    text = "\n".join(f"“{word}”的{relation}成语：{BLANK}" for word in words)
+    return Draft(question.where, {"text": text, "task": MEANING})
+
+
+def read_pinyin(question: Question) -> Draft | None:
+    """看拼音写成语, where a row of pinyin may stand over a row of brackets."""
+    text = question.body.text
+    words = re.findall(r"[a-zü\u00e0-\u0261]+(?: [a-zü\u00e0-\u0261]+){3}", text)
+    if not words or len(words) != len(_GAP.findall(text)) or re.search(f"[{HAN}]", text):
+        return None
+    return Draft(question.where, {"text": "\n".join(f"{word}：{BLANK}" for word in words), "task": MEANING})
+
+
 def _evened(text: str) -> str:
     """Two blanks may stand side by side, as in ________学步."""
     return even_out_blanks(text, text.count(BLANK))

@@ -3,32 +3,19 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import groupby, takewhile
+from itertools import pairwise, takewhile
 from typing import Literal
 
 from . import answer_lists
-from .blanks import has_gap
-from .limits import MAX_QUESTION_LENGTH, check_problem_count
-from .marked import PICTURE, Line, Marked
+from .blanks import DRAWN_GAP, has_gap
+from .limits import check_problem_count
+from .marked import Line, Marked
 from .normalise import SENTENCE_END
-from .numbering import HEADING, NUMBER, PART, section_label
+from .numbering import HEADING, NUMBER, PART, SUBTITLE, section_label
 from .options import labels, option_labels
+from .preparing import prepared
 from .recall import is_gapped_words
 from .stems import introduces_passage, looks_like_stem, sets_exercise
-
-_NEXT_ON_SAME_LINE = re.compile(
-    r"(?<=[\s。])(?=\d{1,3}\s*[.．、]\s*(?:[（(][^（）()]{1,20}[）)]\s*)?(?:下列|依次填入))"
-    r"|(?<=[\s。])(?=[（(]\d[）)]\s*(?:下列|依次填入|文中画|请在))"
-)
-_PAGE_FURNITURE = re.compile(
-    r"[^。]{0,30}第\s*\d+\s*页[\s，,/（(]*(?:共\s*\d+\s*页)?[）)]?"
-    r"|[-—]\s*\d+\s*[-—]|\d+\s*/\s*\d+|[-=*—]{3,}|学科网.{0,20}公司"
-)
-_KEY_BEFORE_EXPLANATION = re.compile(
-    r"(?:^|(?<=[\s。]))(?<!\d[.．、] )(?=[A-J][ \t]*(?:[【\[]解析[】\]]|解析[：:]))"
-)
-_DRAWN_GAP = re.compile(r"__|□|[（(]\s*[）)]")
-_LONG_RUN = re.compile(r"(?<=\s{16})\s+|(?<=_{16})_+")
 
 
 @dataclass
@@ -49,80 +36,20 @@ class Block:
 
 
 def split_paper(lines: list[Line]) -> list[Block]:
-    return _Splitter(list(_prepared(lines))).split()
-
-
-def _prepared(lines: list[Line]) -> Iterator[Line]:
-    """Filled lines, with a new one wherever a question or an answer starts."""
-    lines = [line for line in lines if line.text.replace(PICTURE, "").strip()]
-    lines = [line if line.verbatim else Line(line.content.sub(_LONG_RUN, ""), line.number) for line in lines]
-    lines = [line for line in lines if line.verbatim or not _PAGE_FURNITURE.fullmatch(line.text.strip()[:99])]
-    lines = list(_with_our_stems(lines))
-    if len(lines) > 2 and re.fullmatch(r"[A-J](?:[ 、]*[A-J]){2,}", lines[-1].text.strip()):
-        lines[-1] = Line(Marked.of("答案：") + lines[-1].content, lines[-1].number)
-    rest = iter(zip(lines, [*lines[1:], None], strict=False))
-    for line, following in rest:
-        if line.verbatim:
-            yield line
-        elif following and (keys := answer_lists.spell_out_key_table(line.text, following.text)):
-            yield Line(Marked.of(keys), line.number)
-            next(rest)
-        else:
-            if not NUMBER.match(line.text) or option_labels(line.text):
-                line = Line(
-                    line.content.sub(_KEY_BEFORE_EXPLANATION, "【答案】")
-                    if answer_lists.answer_starts_at(line.text) != 0
-                    else line.content,
-                    line.number,
-                )
-            cuts = {0, *(match.start() for match in _NEXT_ON_SAME_LINE.finditer(line.text))}
-            cuts |= set(_later_numbers(line.text))
-            answer = answer_lists.answer_starts_at(line.text)
-            if answer and not NUMBER.fullmatch(line.text[:answer].rstrip("ABCDEFGHIJ .．。\t") + "."):
-                cuts.add(answer)
-            starts = sorted(cuts)
-            for start, end in zip(starts, [*starts[1:], None], strict=True):
-                if line.text[start:end].strip():
-                    # What is cut off belongs to a question that will be skipped as too long.
-                    yield Line(line.content[start:end][: 2 * MAX_QUESTION_LENGTH], line.number)
-
-
-def _with_our_stems(lines: list[Line]) -> Iterator[Line]:
-    """In our own files the paragraph above a question's text or options is its stem, whatever it holds."""
-    paragraphs = [list(group) for _number, group in groupby(lines, lambda line: line.number)]
-    for paragraph, following in zip(paragraphs, [*paragraphs[1:], []], strict=False):
-        first = paragraph[0]
-        is_stem = not first.verbatim and re.match(r"\d+．(?!【答案】)", first.text)
-        if is_stem and following and following[0].role in ("text", "option"):
-            yield Line(Marked.join((line.content for line in paragraph), "\n"), first.number, "stem")
-        else:
-            yield from paragraph
-
-
-def _later_numbers(text: str) -> Iterator[int]:
-    """Where the next short questions start in a line such as `1.守株待（ ）  2.对（ ）弹琴`."""
-    first = re.match(r"\s*([（(]?)(\d{1,3})([.．、）)])", text)
-    if not first or answer_lists.answer_starts_at(text) is not None:
-        return
-    start = 0
-    for count in range(int(first[2]) + 1, int(first[2]) + 200):
-        label = re.escape(f"{first[1]}{count}{first[3]}")
-        match = re.compile(rf"(?<=[\s。）)_]){label}(?!\d)").search(text, start)
-        if not match or not (_DRAWN_GAP.search(piece := text[start : match.start()]) or option_labels(piece)):
-            return
-        yield (start := match.start())
+    return _Splitter(list(prepared(lines))).split()
 
 
 class _Splitter:
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
         self.blocks = [Block("text")]
-        self.last_number = 0
+        self.last_number = self.last_part = 0
         # The question whose parts may follow, and the labels of the headings so far.
         self.parent = ""
         self.sections: set[str] = set()
         self.position = 0
         self.choice_questions = 0
+        self.titles = _titles_in_answers(lines)
 
     @property
     def block(self) -> Block:
@@ -169,17 +96,20 @@ class _Splitter:
             return
         if block.kind != "answers" and self._opens_answers(text):
             self.blocks.append(Block("answers", is_appendix=answer_lists.is_key_list(text)))
+        elif text in self.titles and not block.is_appendix:
+            self._start_section(line)
+            return
         elif HEADING.match(text) and block.kind == "answers" and self._heads_answers(text):
             block.is_appendix |= not block.lines or answer_lists.is_answer_heading(
                 block.lines[0].text.strip()
             )
-        elif HEADING.match(text) and len(text) < 120 and not self._is_mid_sentence():
+        elif HEADING.match(text) and len(text) < 120 and (_names_task(text) or not self._is_mid_sentence()):
             self._start_section(line)
             return
         elif introduces_passage(text) and not (block.number and not block.lines[-1].text.strip()):
             self.blocks.append(Block("text"))
         elif block.kind == "answers":
-            if self._opens_unnumbered_question(text):
+            if self._opens_unnumbered_question(text) or (SUBTITLE.match(text) and not block.is_appendix):
                 self.blocks.append(Block("text"))
         elif block.has_options and not self._continues_options(text):
             self.blocks.append(Block("text"))
@@ -212,9 +142,10 @@ class _Splitter:
             if not self._is_question_number(count, line.text[match.end() :]):
                 return False
             self.last_number, number = count, str(count)
-            self.parent = number
+            self.parent, self.last_part = number, 0
         elif (match := PART.match(line.text)) and self._is_part(match, line.text[match.end() :]):
-            number = f"{self.parent}({int(match[1] or match[2])})"
+            self.last_part = int(match[1] or match[2])
+            number = f"{self.parent}({self.last_part})"
         else:
             return False
         first = Line(line.content[match.end() :], line.number)
@@ -235,36 +166,41 @@ class _Splitter:
             if re.match(r"\s*(?:[A-J](?![A-Za-z])|本题|此题)", rest):
                 return False
             if self.block.is_appendix:
-                return bool(_DRAWN_GAP.search(rest)) or (
+                return bool(DRAWN_GAP.search(rest)) or (
                     self._options_follow() and not rest.lstrip().startswith("①")
                 )
-            if _DRAWN_GAP.search(rest) or self._options_follow():
+            if DRAWN_GAP.search(rest) or self._options_follow():
                 return True
             if not re.search("[，。？：]", rest) and count <= self.last_number:
                 return False
             # An explanation may hold a numbered list of its own.
-            in_list = NUMBER.match(self.block.lines[-1].text) if self.block.lines else None
-            goes_on = (
-                in_list and count - 1 == int(in_list[in_list.lastindex or 0]) and len(self.block.lines) > 1
-            )
-            return count > self.last_number and not (goes_on and len(rest) < 40)
+            return count > self.last_number and not (self._continues_list(count) and len(rest) < 40)
         awaits_options = self.block.number and not self.block.has_options and count < self.last_number
         if awaits_options and looks_like_stem(self.block.lines[0].text):
             return False  # a list within the passage
         return is_next or not self._is_mid_sentence()
 
+    def _continues_list(self, count: int) -> bool:
+        previous = self.block.lines[-1].text.strip() if len(self.block.lines) > 1 else ""
+        item = NUMBER.match(previous)
+        return count - 1 == int(item[item.lastindex or 0]) if item else count == 1 and previous.endswith("：")
+
     def _is_part(self, label: re.Match[str], rest: str) -> bool:
         """Whether (2) opens a question of its own, or is only the second sentence of one."""
         block, count = self.block, int(label[1] or label[2])
         if block.kind == "answers":
-            is_next = bool(_DRAWN_GAP.search(rest)) and not block.is_appendix
-            return is_next or ((looks_like_stem(rest) or "__" in rest) and self._options_follow())
+            is_due = count == self.last_part + 1 > 1 and not block.is_appendix
+            if not block.is_appendix and (DRAWN_GAP.search(rest) or (is_due and has_gap(rest))):
+                return True
+            return (is_due or looks_like_stem(rest) or "__" in rest) and self._options_follow()
         if looks_like_stem(rest) or block.number.endswith(f"({count - 1})"):
             return True
         if block.has_options:
             return not self._continues_options(rest)
         if count > 1:
-            return False
+            return (
+                count - 1 in (self.last_part, self.last_number) and not block.number and len(block.lines) < 3
+            )
         if block.lines and is_gapped_words(block.lines[-1].text):
             return True
         is_under_heading = (
@@ -290,7 +226,13 @@ class _Splitter:
         for line in self.lines[self.position + 1 : self.position + 1 + count]:
             if NUMBER.match(line.text) or answer_lists.answer_starts_at(line.text) is not None:
                 return
+            if self.block.kind == "answers" and (HEADING.match(line.text) or self._is_next_part(line.text)):
+                return
             yield line.text
+
+    def _is_next_part(self, text: str) -> bool:
+        part = PART.match(text)
+        return bool(part and int(part[1] or part[2]) == self.last_part + 1 > 1)
 
     def _options_follow(self) -> bool:
         """Whether options come next, as against an explanation that goes through A, B, C and D."""
@@ -306,7 +248,7 @@ class _Splitter:
                 break
             number = NUMBER.match(line.text)
             is_stem = looks_like_stem(line.text[number.end() if number else 0 :])
-            if _DRAWN_GAP.search(line.text) or (is_stem and not HEADING.match(line.text.strip())):
+            if DRAWN_GAP.search(line.text) or (is_stem and not HEADING.match(line.text.strip())):
                 return True
         return False
 
@@ -317,7 +259,7 @@ class _Splitter:
             return self._options_follow() or any(map(has_gap, self._ahead(3)))
         # In Aiken's format the key is the last line of its question.
         after_key = len(self.block.lines) == 1 and len(self.block.lines[0].text) < 16
-        if self.last_number and not self.block.is_appendix and self._is_next_passage():
+        if self.last_number and not self.block.is_appendix and self._is_next_passage(text):
             return True
         if self.block.is_appendix or self.last_number:
             return after_key and "__" in text
@@ -325,22 +267,20 @@ class _Splitter:
             (after_key or has_gap(text)) and not _opening_label(text) and self._options_follow()
         )
 
-    def _is_next_passage(self) -> bool:
-        """Unlabelled text after a bare key belongs to the next question, if that speaks of a passage."""
-        if (
-            len(self.block.lines) > 1
-            or len(self.block.lines[0].text) > 16
-            or "解" in self.block.lines[0].text
-        ):
+    def _is_next_passage(self, text: str) -> bool:
+        """Unlabelled text after an answer belongs to the next question, if that speaks of a passage."""
+        last = self.block.lines[-1].text.strip() if self.block.lines else ""
+        is_bare_key = len(self.block.lines) == 1 and len(last) <= 16 and "解" not in last
+        if not (is_bare_key or re.search("故选：?[A-J]。?$", last) or DRAWN_GAP.search(text)):
             return False
         later = self.lines[self.position + 1 : self.position + 12]
         question = next((line.text for line in later if NUMBER.match(line.text)), "")
-        return bool(re.search("文[中段]|语段|材料|资料|上文", question))
+        return bool(re.search("文[中段]|语段|材料|资料|上文|横线处", question))
 
     def _continues_options(self, text: str) -> bool:
         if _opening_label(text):
             return _opening_label(text) != "A"
-        if looks_like_stem(text):
+        if looks_like_stem(text) or SUBTITLE.match(text):
             return False
         next_label = next(filter(None, map(_opening_label, self._ahead(5))), None)
         if next_label and next_label != "A":
@@ -351,14 +291,15 @@ class _Splitter:
             return False
         first, last = content[run[0].end : run[1].start].strip(), content[run[-1].end :].strip()
         if (
-            _DRAWN_GAP.search(text)
+            DRAWN_GAP.search(text)
             or "_" in text
             or (SENTENCE_END.search(last[-12:]) and not re.search("．.．$|[；;：:]$", last))
         ):
             return False
         if SENTENCE_END.search(first[-12:]) or len(first) > 30:
             return True
-        return len("".join((last + text).split())) <= len("".join(first.split())) + 2
+        length, usual = len("".join(last.split())), len("".join(first.split()))
+        return length < usual and length + len("".join(text.split())) <= usual + 2
 
     def _notice_options(self) -> None:
         block = self.block
@@ -371,6 +312,23 @@ class _Splitter:
             self.choice_questions += 1
             # An edition with explanations prints each question twice.
             check_problem_count(self.choice_questions // 2)
+
+
+def _titles_in_answers(lines: list[Line]) -> set[str]:
+    """A title above a first question is a heading, whatever its form, if the answers repeat it."""
+    texts = [line.text.strip() for line in lines]
+    end = next((at for at, text in enumerate(texts) if at and answer_lists.is_answer_heading(text)), 0)
+    titles = {
+        title
+        for title, following in pairwise(texts[:end])
+        if re.fullmatch(r"[^\d，。_A-J][^，。_]{1,29}", title) and re.match(r"\W?1\D", following)
+    }
+    repeated = {re.split(r"[：:]|\s+(?=1\D)", text)[0] for text in texts[end:]}
+    return {title for title in titles & repeated if not HEADING.match(title)}
+
+
+def _names_task(heading: str) -> bool:
+    return heading.endswith("题") or sets_exercise(heading)
 
 
 def _opening_label(text: str) -> str | None:

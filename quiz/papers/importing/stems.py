@@ -26,7 +26,7 @@ _POINTS = r"[（(][^（）()\n]{0,10}\d\s*分[^（）()\n]{0,10}[）)]"
 _ANSWER_BOX = r"[（(【\[][\s_]*(?:[A-J][\s_]*)?[）)】\]]"
 _AFTER_STEM = rf"(?:[\n：:。.．？?]{{0,4}}(?:{_POINTS}|{_ANSWER_BOX}|_+(?=[。.]?(?:\n|$))))*[：:。.．？?]*"
 _STEM_FIRST = re.compile(
-    rf"(?P<stem>(?:[^\n。！_①-⑩]|(?<=.)[①-⑩](?=[段处句~～①-⑩两三四])){{2,90}}?(?:{_CLOSING})){_AFTER_STEM}"
+    rf"(?P<stem>(?:[^\n。！_①-⑩]|。(?=最[恰合贴])|(?<=.)[①-⑩](?=[段处句~～①-⑩两三四])){{2,90}}?(?:{_CLOSING})){_AFTER_STEM}"
 )
 _STEM_LATER = re.compile(
     rf"(?:(?<=[\n。！？”」）)…；.!?])(?={_OPENING})|(?={_SURE_OPENING}))"
@@ -35,6 +35,7 @@ _STEM_LATER = re.compile(
 _TAG = re.compile(
     rf"\s*(?:{_POINTS}|[（(【\[][^（）()【】\n]{{0,6}}"
     r"(?:(?:19|20)\d\d|单选|选择题|填空题|原创|改编|真题)[^（）()【】\n]{0,30}[）)】\]]"
+    r"|【(?:变式|典例|例题|即学即练|针对训练|练)[^【】\n]{0,8}】"
     r"|(?:单项?选择?题|选择题|填空题)(?:[\s：:]+|(?=[（(])))"
 )
 _KEY_IN_BOX = re.compile(r"[（(【\[][\s_]*([A-J])[\s_]*[）)】\]]")
@@ -42,6 +43,10 @@ _LAST_BOX = re.compile(rf"(?:{_ANSWER_BOX}|{_POINTS})\s*$")
 _PASSAGE_INTRO = re.compile(
     r"请?(?:认真|仔细)?阅读(?:下面|下列|以下|下文|短文|文段|材料|语段)[^\n。：:]{0,50}[。：:]?"
 )
+
+_LAST_TAGS = re.compile(r"[ \t]*[\[【](?:单选|多选|填空|判断)题[\]】][ \t]*\*?")
+# Lines left for the pupil's answer, such as 答：①____ ②____
+_ANSWER_SPACE = re.compile(rf"(?m)^(?:答[：:])?(?:[ \t_①-⑩\d甲乙丙丁A-D：:。.，；、（）()]|{_POINTS})+$")
 
 ABOUT_IDIOMS = re.compile(r"成语|熟语|俗语|四字词|(?i:idiom)")
 ABOUT_USE = re.compile(r"使用|运用|用得|用法|用的|用错|误用|用词|恰当|不当|得当|妥当|贴切|得体|(?i:\buse)")
@@ -59,7 +64,8 @@ DESCRIBES_AN_IDIOM = re.compile(
     r"^[\s①(1)（）]*(?:形容|比喻|原指|泛指|指(?![着导挥出甲]))|的成语[是有：:]|[近反同]义(?:词|成语)|意思相[近反同]"
 )
 ASKS_A_FACT = re.compile(
-    r"”(?:中|一词|这个成语)?.{0,8}(?:主人公|出自|出处|意思是|意思：|读作|作者|比喻|形容|指的?是)"
+    r"”(?:中|一词|这个成语)?.{0,8}(?:主人公|出自|出处|意思是|意思：|读作|作者|比喻|形容|指的?是|道理|含义|造句)"
+    r"|^解释"
 )
 _OWN_WORDS = re.compile(
     r"下列|以下|下面(?:的|哪|各|四)|哪一?[个项句组位]|何者|[成词]语[^，。]{0,8}[是为有]|的是[\s_（）()：:。]*$|意思|[近反]义"
@@ -67,14 +73,14 @@ _OWN_WORDS = re.compile(
 )
 _EXERCISE = re.compile(
     r"(?:请|试)?(?:[在把将从用给]|根据|依据|按|选|补|填|写|看|读|判断|照样子|成语|猜)[^。：:\n_]{0,40}?"
-    r"(?:填空|完整|[成词]语|[填写][在入到][^。：:\n_]{0,12}|的字|[√×].?)(?:[，,][^。：:\n_]{0,24})?"
-    rf"(?:{_POINTS})?(?:[。：:.]|(?=\n)|$)(?:{_POINTS})?"
+    r"(?:填空|完整|[成词]语|[填写][在入到][^。：:\n_]{0,12}|的字|[√×].?|正误|对错|是否\w{2}|[近反同]义词)(?:[，,][^。：:\n_]{0,24})?"
+    rf"(?:{_POINTS})?(?:[。：:.]|(?=\n)|$)(?:{_POINTS}|[（(][只请]?填\w{{2,4}}[）)])*"
 )
 # Questions that quote idioms but test something else.
 _OTHER_TOPIC = re.compile(
     r"读音|注音|字音|字形|别字|书写|语病|标点|修辞|断句|解释|解说|释义|意思相|意义|含义|结构|词性|感情色彩"
     r"|出自|出处|典故|替换|衔接|补写|默写|翻译|补全|补充完整|排序|造句|赏析|表达效果|理解|分析"
-    r"|说法|表述|有关|相关|关于|对应|哲[理学]|原理|人物|来源|[近反]义|褒义|贬义|用法相"
+    r"|说法|表述|有关|相关|关于|对应|哲[理学]|原理|人物|主人公|来源|[近反]义|褒义|贬义|用法相"
 )
 _OUR_TOPIC = re.compile("填[入上写在].*[成词]语")
 _WRONG = re.compile(
@@ -100,6 +106,7 @@ def take_stem(body: Marked, has_options: bool = True) -> tuple[str, Marked, list
     if match:
         before, after = body[: places[match.start()]], body[places[match.end() - 1] + 1 :]
         rest = Marked.join([before.strip(), after.strip()], "\n").strip()
+        rest = rest if has_options else rest.sub(_ANSWER_SPACE, "").strip()
         return match["stem"], rest, _KEY_IN_BOX.findall(match[0])
     last = _LAST_BOX.search(body.text, max(0, len(body) - 40))
     if has_options and last and re.search(r"_|[（(]\s+[）)]|\S {4,}\S", body.text[: last.start()]):
@@ -116,7 +123,16 @@ def without_passage_intro(body: Marked) -> Marked:
 
 
 def introduces_passage(text: str) -> bool:
-    return bool(_PASSAGE_INTRO.match(text))
+    return bool(_PASSAGE_INTRO.match(text[_after_tags(text) :].lstrip()))
+
+
+def without_last_tags(body: Marked) -> Marked:
+    return body.sub(_LAST_TAGS, "")
+
+
+def asks_to_write_in(instruction: str) -> bool:
+    asks = re.search("填|写出?.{0,6}[成词]语", instruction) or ASKS_BY_MEANING.search(instruction)
+    return bool(asks) and not re.search("改|换|判断", instruction)
 
 
 def looks_like_stem(text: str) -> bool:

@@ -13,6 +13,7 @@ _STRAY_LABEL = re.compile(rf"(?<![A-Za-z、])[B-J][.．、，,）)](?=\s*[{HAN}�
 _STRAY_NUMBER = re.compile(rf"(?:^|(?<=[\s。]))\d{{1,3}}[.．、](?=[{HAN}（(])")
 _STRAY_ANSWER = re.compile(r"参考答案|答案\s*[：:】]|【解析】")
 _INSTRUCTION = re.compile(r"[恰正][当确]的一[项组]|填入.{0,6}(?:横线|括号)|(?:横线|括号|空格).{0,6}填")
+_QUESTION_IN_EXPLANATION = re.compile(r"(?:__|[（(]\s*[）)]).*\n?A[.．、].*\n?B[.．、]")
 
 
 def unusual(draft: Draft) -> Iterator[Doubt]:
@@ -26,6 +27,11 @@ def unusual(draft: Draft) -> Iterator[Doubt]:
     if stray := next(filter(None, strays), None):
         message = _("“%(text)s” may not belong here: it looks like a label or an instruction.")
         yield Doubt("stray_text", message % {"text": excerpt(stray.string[stray.start() :][:16])})
+    if "text" in content and "task" not in content and len(re.findall(f"[{HAN}]", content["text"])) < 2:
+        yield Doubt("little_text", _("There is hardly any text around the blank. Check that none was lost."))
+    if _QUESTION_IN_EXPLANATION.search(draft.explanation):
+        message = _("The explanation seems to hold another question. Check where it ends.")
+        yield Doubt("long_explanation", message)
     if 0 < len(content.get("sentences", [])) < 4:
         message = _("Only %(count)d sentences were found. Check that none was lost.")
         yield Doubt("few_options", message % {"count": len(content["sentences"])})

@@ -1,0 +1,46 @@
+"""What an explanation says of the key."""
+
+import re
+
+from quiz.problems.labels import LETTERS
+
+from .drafts import Draft
+
+_CONCLUSION = re.compile(
+    r"(?:故|所以|因此|综上|本题|应该?|答案)[，,]?(?:本题|此题)?(?:正确)?(?:答案)?应?(?:选择?|为|是)\s*[：:]?\s*([A-J])(?![A-Za-z、])"
+    r"|^选([A-J])(?![A-Za-z、])|^([A-J])(?:。|$)"
+)
+_ON_ONE_OPTION = re.compile(r"(?<![A-Za-z、])([A-J])(?![A-Za-z]|、[A-J])([^A-J]*)")
+_CALLED_WRONG = re.compile("有误|错误|不当|不恰当|不正确|误用|用错|望文生义|不合语境|不符合")
+_CALLED_RIGHT = re.compile("(?<!不)(?:正确|恰当|符合语境)")
+_CHOOSES = r"[，,]?(?:本题|此题)?(?:正确)?(?:答案)?应?(?:选择?|为|是)[：:]?\s*[A-J]项?[。.．]?"
+# The fixed formulas of question banks, which open or close an explanation.
+_STATED = re.compile(
+    r"^选[A-J](?![A-Za-z、，,]|\s*[或和的])"
+    rf"|(?<![^。；，,;\s])(?:故{_CHOOSES}(?m:$)|(?:所以|因此){_CHOOSES}$)"
+)
+
+
+def states_key(explanation: str) -> bool:
+    """Whether it gives the key in so many words, as 故选B。 does, and draws no other conclusion."""
+    letters = {"".join(found) for found in _CONCLUSION.findall(explanation)}
+    return len(letters) == 1 and bool(_STATED.search(explanation))
+
+
+def conclusion(draft: Draft) -> int | None:
+    found = _CONCLUSION.findall(draft.explanation)
+    index = LETTERS.index("".join(found[-1])) if found else None
+    return index if index is not None and draft.form.key_fits(index) else None
+
+
+def singled_out(draft: Draft) -> int | None:
+    """The one option that an explanation calls wrong or right, whichever is asked for."""
+    wants_wrong = draft.content.get("ask") == "wrong" or _CALLED_WRONG.search(
+        draft.content.get("question", "")
+    )
+    chosen = {
+        LETTERS.index(letter)
+        for letter, said in _ON_ONE_OPTION.findall(draft.explanation)
+        if (_CALLED_WRONG.search(said) if wants_wrong else _CALLED_RIGHT.search(said))
+    }
+    return min(chosen) if len(chosen) == 1 and draft.form.key_fits(min(chosen)) else None

@@ -1,0 +1,109 @@
+"""Makes a paper's lines ready to be split: no page furniture, and one question or answer a line."""
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from .answer_lists import answer_starts_at, is_answer_heading, spell_out_key_table
+from .blanks import DRAWN_GAP
+from .limits import MAX_QUESTION_LENGTH
+from .marked import PICTURE, Line, Marked
+from .numbering import NUMBER
+from .options import labels, option_labels
+
+_NEXT_ON_SAME_LINE = re.compile(
+    r"(?<=[\s。])(?=\d{1,3}\s*[.．、]\s*(?:[（(][^（）()]{1,20}[）)]\s*)?(?:下列|依次填入))"
+    r"|(?<=[\s。])(?=[（(]\d[）)]\s*(?:下列|依次填入|文中画|请在))"
+)
+_PAGE_FURNITURE = re.compile(
+    r"[^。]{0,30}第\s*\d+\s*页[\s，,/（(]*(?:共\s*\d+\s*页)?[）)]?"
+    r"|[-—]\s*\d+\s*[-—]|\d+\s*/\s*\d+|[-=*—]{3,}|学科网.{0,20}公司|声明：.*著作权.*"
+    r"|(?:(?:姓\s*名|班\s*级|学号|考号|得分|成绩|分数|学校|座号|日期|用时)[：:\s_（）()]*){2,}"
+)
+_KEY_BEFORE_EXPLANATION = re.compile(
+    r"(?:^|(?<=[\s。]))(?<!\d[.．、] )(?=[A-J][ \t]*(?:[【\[]解析[】\]]|解析[：:]))"
+)
+_KEY_IN_BRACKETS = re.compile(r"[（(]\s*((?:参考|正确)?答案[：:][^（）()]{1,60})[）)]")
+_KEY_BEFORE_OPTIONS = re.compile(r"(?<=[。）)是])\s*(?:[（(]\s*[）)])?\s*【?答案[】：:]\s*([A-J])\s*$")
+_LONG_RUN = re.compile(r"(?<=\s{16})\s+|(?<=_{16})_+")
+
+
+def prepared(lines: list[Line]) -> Iterator[Line]:
+    lines = [line for line in lines if line.text.replace(PICTURE, "").strip()]
+    lines = [line if line.verbatim else Line(line.content.sub(_LONG_RUN, ""), line.number) for line in lines]
+    lines = [line for line in lines if line.verbatim or not _PAGE_FURNITURE.fullmatch(line.text.strip()[:99])]
+    # The title may be printed again above the answers.
+    lines = [
+        line
+        for line, following in zip(lines, [*lines[1:], None], strict=False)
+        if line is lines[0]
+        or line.text != lines[0].text
+        or not (following and is_answer_heading(following.text))
+    ]
+    lines = list(_with_our_stems(lines))
+    if len(lines) > 2 and re.fullmatch(r"[A-J](?:[ 、]*[A-J]){2,}", lines[-1].text.strip()):
+        lines[-1] = Line(Marked.of("答案：") + lines[-1].content, lines[-1].number)
+    rest = iter(zip(lines, [*lines[1:], None], strict=False))
+    for line, following in rest:
+        if line.verbatim:
+            yield line
+        elif following and (keys := spell_out_key_table(line.text, following.text)) is not None:
+            yield from [Line(Marked.of(keys), line.number)] * bool(keys)
+            next(rest)
+        elif (
+            following
+            and (key := _KEY_BEFORE_OPTIONS.search(line.text))
+            and _options_are_next(line, following)
+        ):
+            yield Line(line.content[: key.start()] + Marked.of(f"（{key[1]}）"), line.number)
+        else:
+            yield from (Line(piece, line.number) for piece in _pieces(line.content))
+
+
+def _options_are_next(line: Line, following: Line) -> bool:
+    return bool(NUMBER.match(line.text) and re.match(r"\s*A[.．、]", following.text)) and not labels(
+        line.text
+    )
+
+
+def _pieces(line: Marked) -> Iterator[Marked]:
+    """A line cut wherever a question or an answer starts."""
+    line = line.sub(_KEY_IN_BRACKETS, lambda match: Marked.of(f" {match[1]}"))
+    if (not NUMBER.match(line.text) or option_labels(line.text)) and answer_starts_at(line.text) != 0:
+        line = line.sub(_KEY_BEFORE_EXPLANATION, "【答案】")
+    cuts = {0, *(match.start() for match in _NEXT_ON_SAME_LINE.finditer(line.text))}
+    answer = answer_starts_at(line.text)
+    cuts |= set(_later_numbers(line.text[:answer]))
+    if answer and not NUMBER.fullmatch(line.text[:answer].rstrip("ABCDEFGHIJ .．。\t") + "."):
+        cuts.add(answer)
+    starts = sorted(cuts)
+    for start, end in zip(starts, [*starts[1:], None], strict=True):
+        if line.text[start:end].strip():
+            # What is cut off belongs to a question that will be skipped as too long.
+            yield line[start:end][: 2 * MAX_QUESTION_LENGTH]
+
+
+def _with_our_stems(lines: list[Line]) -> Iterator[Line]:
+    """In our own files the paragraph above a question's text or options is its stem, whatever it holds."""
+    paragraphs = [list(group) for _number, group in groupby(lines, lambda line: line.number)]
+    for paragraph, following in zip(paragraphs, [*paragraphs[1:], []], strict=False):
+        first = paragraph[0]
+        is_stem = not first.verbatim and re.match(r"\d+．(?!【答案】)", first.text)
+        if is_stem and following and following[0].role in ("text", "option"):
+            yield Line(Marked.join((line.content for line in paragraph), "\n"), first.number, "stem")
+        else:
+            yield from paragraph
+
+
+def _later_numbers(text: str) -> Iterator[int]:
+    """Where the next short questions start in a line such as `1.守株待（ ）  2.对（ ）弹琴`."""
+    first = re.match(r"\s*([（(]?)(\d{1,3})([.．、）)])", text)
+    if not first:
+        return
+    start = 0
+    for count in range(int(first[2]) + 1, int(first[2]) + 200):
+        label = re.escape(f"{first[1]}{count}{first[3]}")
+        match = re.compile(rf"(?<![\d.]){label}(?!\d)").search(text, start)
+        if not match or not (DRAWN_GAP.search(piece := text[start : match.start()]) or option_labels(piece)):
+            return
+        yield (start := match.start())

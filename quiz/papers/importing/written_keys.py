@@ -1,0 +1,91 @@
+"""Divides written answers among their questions and blanks."""
+
+import re
+
+from recommender.problems import BLANK
+
+from .drafts import Idioms
+from .normalise import HAN
+
+_BLANK_NAME = re.compile(
+    r"([①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|第[一二三四五六\d][空处]|(?<![\w])(?:[A-J甲乙丙丁]\s*[：:.．、处]|\d{1,2}[.．、]))"
+)
+_MARKING_NOTE = re.compile(
+    r"[（(][^（）()]*(?:\d\s*分|即可|给分|得分|不唯一)[^（）()]*[）)]|(?:评分|每[空处])[^①-⑩]*"
+    r"|(?:参考)?示例[一二三\d]?|答案不唯一|(?:意思对|符合语境)即可"
+)
+_ORDERED = "①②③④⑤⑥⑦⑧⑨⑩⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽甲乙丙丁ABCDEFGHIJ一二三四五六"
+_WORDS = re.compile(f"[{HAN}]+(?:，[{HAN}]+)?")
+
+
+def single_keys(text: str) -> list[str]:
+    """The keys in a run without numbers, such as BBCBD or 画蛇添足、废寝忘食."""
+    text = _MARKING_NOTE.sub(" ", text)
+    if re.fullmatch(rf"(?:[A-J甲乙丙丁]\s*[：:.．、处]\s*[{HAN}/]{{3,}}[\s；;]*)+", text) or re.search(
+        "[①-⑳]\\s*\\w", text
+    ):
+        return [piece.strip(" \n；;，、") for piece in _BLANK_NAME.split(text)[2::2]]
+    text = re.sub(r"\s*([/／]|[（(](?![A-J])|或者?)\s*", r"\1", re.sub(r"[（(]\d{1,2}[）)]", " ", text))
+    # Letters come in runs of five or so. A shorter run among them is the key of one question.
+    runs = [len(run) for run in re.findall("[A-Ja-j]+", text)]
+    letters = "[A-Ja-j]+" if len(set(runs[:-1])) > 1 or 0 < min(runs[:-1], default=0) < 3 else "[A-Ja-j]"
+    return re.findall(rf"{letters}|[√×①-⑩]|[{HAN}](?:[{HAN}/／]|[（(][{HAN}/、]+[）)])*", text)
+
+
+def written_idioms(text: str, blanks: int, idioms: Idioms = frozenset()) -> list[list[str]]:
+    """The accepted idioms for each blank, from `①甲/乙 ②丙` and its like."""
+    text = _MARKING_NOTE.sub(" ", text)
+    before, *named = _BLANK_NAME.split(text)
+    if named:
+        # Names come round again where several sample answers follow one another.
+        by_name: dict[str, str] = {}
+        for name, piece in zip(named[::2], named[1::2], strict=True):
+            by_name[name] = f"{by_name.get(name, '')}/{piece}" if name in by_name else piece
+        pieces = (
+            [] if re.search(f"[{HAN}]{{4}}", before) else [by_name[n] for n in sorted(by_name, key=_rank)]
+        )
+    elif blanks == 1:
+        pieces = [text]
+    else:
+        text = re.sub(r"\s*([/／（(]|或者?)\s*", r"\1", text.strip())
+        splits = [
+            [p for p in re.split(s, text) if p.strip()] for s in ("[\n；;]", r"[\s；;]", r"[\s；;、，,]")
+        ]
+        pieces = next((pieces for pieces in splits if len(pieces) == blanks), [])
+    return [_alternatives(piece, idioms) for piece in pieces]
+
+
+def _rank(name: str) -> list[int]:
+    return [int(n) for n in re.findall(r"\d+", name, re.ASCII)] or [_ORDERED.find(c) for c in name]
+
+
+def _alternatives(text: str, idioms: Idioms) -> list[str]:
+    words: list[str] = []
+    for word in _WORDS.findall(re.sub(r"(?<![\w])或者?|(?<=\w{4})或者?(?=\w{4})", "/", text)):
+        halves = word.split("，")
+        words += halves if word not in idioms and any(half in idioms for half in halves) else [word]
+    return list(dict.fromkeys(word for word in words if len(word) > 2 or len(words) == 1 or "/" in text))
+
+
+def missing_characters(key: str, text: str, idioms: Idioms) -> list[list[str]]:
+    """The key of 补全成语, which may give the characters or the whole idioms."""
+    blanks, words = (
+        text.count(BLANK),
+        re.findall(rf"(?:[{HAN}，]|{BLANK})*{BLANK}(?:[{HAN}，]|{BLANK})*", text),
+    )
+    patterns = ["(.+?)".join(map(re.escape, word.split(BLANK))) for word in words]
+    if (
+        whole := re.fullmatch(r"\W*".join(["", *patterns, ""]), _BLANK_NAME.sub(" ", key)[:400])
+        if blanks <= 40 and _holds(key, words)
+        else None
+    ):
+        return [[characters] for characters in whole.groups()]
+    listed = written_idioms(key, blanks, idioms)
+    characters = re.findall(f"[{HAN}]", _MARKING_NOTE.sub("", key))
+    if len(characters) == blanks:
+        return [[character] for character in characters]
+    return listed if all(len(fill) < 4 or "，" in text for blank in listed for fill in blank) else []
+
+
+def _holds(key: str, words: list[str]) -> bool:
+    return all(piece in key for word in words for piece in word.split(BLANK))
