@@ -4,6 +4,7 @@ import logging
 import sys
 
 from django.conf import settings
+from django.contrib.sessions.exceptions import SessionInterrupted
 from django.core.exceptions import DisallowedHost, RequestDataTooBig
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -28,10 +29,17 @@ def too_large(limit: int) -> HttpResponse:
     return refused(reason % {"limit": limit // 2**20}, 413)
 
 
+def overtaken() -> HttpResponse:
+    reason = _("You logged in or out while this was on its way, so it was not saved. Reload the page.")
+    return refused(reason, 409)
+
+
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     # Django reports a session that it could not save as a bad request.
     if fault_behind(exception):
         return server_error(request)
+    if isinstance(exception, SessionInterrupted):
+        return overtaken()
     if isinstance(exception, DisallowedHost):
         return refused(_("The site does not answer to this name. Its operator can add it to CHENGYU_HOSTS."))
     if isinstance(exception, RequestDataTooBig):

@@ -4,12 +4,17 @@ from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
+from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
 
-from chengyu_site.error_pages import refused, too_large
+from chengyu_site.error_pages import overtaken, refused, too_large
+from chengyu_site.storage_faults import fault_behind
+from quiz.accounts.access import current_user
+from quiz.accounts.models import User
 from quiz.accounts.rates import TooFast
 from quiz.idioms.display import Handler
 from quiz.system.refusals import Refusal
@@ -73,4 +78,12 @@ class Refusals(MiddlewareMixin):
             return refused(str(exception), 429)
         if isinstance(exception, Refusal):
             return render(request, "refusal.html", {"reason": str(exception)}, status=exception.status)
-        return None
+        return overtaken() if _lost_its_user(request, exception) else None
+
+
+def _lost_its_user(request: HttpRequest, exception: Exception) -> bool:
+    """Logging in deletes the guest, under any other request of theirs that is still running."""
+    if not isinstance(exception, DatabaseError | ObjectDoesNotExist) or fault_behind(exception):
+        return False
+    user = current_user(request)
+    return user is not None and not User.objects.filter(pk=user.pk).exists()

@@ -3,30 +3,53 @@
 import fcntl
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection
+from django.db import Error, connection
 
 # Any number that no other program on the database uses: "chengyu" in ASCII.
 ADVISORY_KEY = int.from_bytes(b"chengyu")
 
 
-@contextmanager
-def setting_up() -> Iterator[None]:
+def setting_up() -> AbstractContextManager[None]:
     """Servers that start at the same time take turns here."""
-    if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_lock(%s)", [ADVISORY_KEY])
+    return _advisory_lock(ADVISORY_KEY) if connection.vendor == "postgresql" else _file_lock("setup")
+
+
+def exclusive(digest: str) -> AbstractContextManager[None]:
+    """One holder at a time for each hexadecimal digest, among the threads of all servers."""
+    return _advisory_lock(int(digest[:15], 16)) if connection.vendor == "postgresql" else _file_lock(digest)
+
+
+@contextmanager
+def _advisory_lock(key: int) -> Iterator[None]:
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT pg_advisory_lock(%s)", [key])
+    try:
+        yield
+    finally:
         try:
-            yield
-        finally:
+            with connection.cursor() as cursor:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+        except Error:
             connection.close()
-    else:
-        with (settings.DATA_DIR / "setup.lock").open("w") as file:
+
+
+@contextmanager
+def _file_lock(name: str) -> Iterator[None]:
+    path = settings.DATA_DIR / f"{name}.lock"
+    while True:
+        with path.open("w") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
-            yield
+            # The holder before this one deletes its file, and a lock on that would keep nobody out.
+            if os.fstat(file.fileno()).st_nlink:
+                try:
+                    yield
+                finally:
+                    path.unlink()
+                return
 
 
 def mark_as_serving() -> None:

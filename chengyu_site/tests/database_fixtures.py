@@ -1,5 +1,4 @@
 import pytest
-from django.core.cache import cache
 from django.test import Client
 from django.utils import translation
 
@@ -18,7 +17,6 @@ SAMPLE_SIZE = 24
 def quick_and_isolated(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     yield
-    cache.clear()
     translation.deactivate()
 
 

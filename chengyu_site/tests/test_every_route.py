@@ -1,15 +1,20 @@
 """What holds for every route, a new one too."""
 
+import copy
 import re
 import uuid
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import pytest
-from django.db import transaction
+from django.db import connection, connections, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, resolve
 from django.utils import timezone
+from django.utils.datastructures import MultiValueDict
+from lxml import html
 
+from chengyu_site.tests.database_fixtures import PASSWORD
 from quiz.classes.assigning import set_assignment
 from quiz.classes.members import add_members
 from quiz.classes.models import Assignment
@@ -114,3 +119,65 @@ def test_every_form_needs_its_token(head):
     paths = [filled(route, 1) for route in routes()]
     assert len(paths) > 100
     assert [path for path in paths if client.post(path).status_code != 403] == []
+
+
+def forms_on(path, text):
+    """(address, fields) for each button of each form, filled in so that most are accepted."""
+    for form in html.fromstring(text).xpath("//form[@method='post']") if text else ():
+        fields = MultiValueDict()
+        for name, value in form.form_values():
+            fields.appendlist(name, value)
+        for field in form.xpath(".//*[@required or @type='password']"):
+            if not fields.get(field.name):
+                fields[field.name] = {"password": PASSWORD, "checkbox": "on"}.get(
+                    field.get("type"), "画蛇添足"
+                )
+        buttons = {button.get("name"): button.get("value", "") for button in form.iter("button")}
+        for name, value in buttons.items():
+            yield form.action or path, dict(fields.lists()) | ({name: value} if name else {})
+
+
+def stored():
+    with connection.cursor() as cursor:
+        tables = connection.introspection.table_names()
+        cursor.execute("SELECT " + ", ".join(f"(SELECT COUNT(*) FROM {table})" for table in tables))
+        return dict(zip(tables, cursor.fetchone(), strict=True))
+
+
+def test_every_form_is_safe_to_send_twice(pages):
+    # Threads see this test's rows only through its connection, on which PostgreSQL's lock stops nobody.
+    database, at_once = connections["default"], 2 if connection.vendor == "sqlite" else 1
+
+    def send(cookies, address, fields):
+        connections["default"] = database
+        browser = Client(enforce_csrf_checks=True)
+        browser.cookies = copy.deepcopy(cookies)
+        return browser.post(address, fields), browser.cookies
+
+    visitor = Client()
+    open_to_all = [(visitor, p, visitor.get(p).text) for p in ("/", "/account/login/", "/account/register/")]
+    forms = {
+        (client, resolve(urlsplit(address).path).view_name, *fields): (client.cookies, address, fields)
+        for client, path, text in [*pages, *open_to_all]
+        for address, fields in forms_on(path, text)
+    }
+    changed = 0
+    database.inc_thread_sharing()
+    with ThreadPoolExecutor(2) as pool:
+        for cookies, *form in forms.values():
+            with transaction.atomic():
+                before = stored()
+                send(cookies, *form)
+                once = stored()
+                transaction.set_rollback(True)
+            changed += {name for name in once if once[name] != before[name]} > {"accounts_receipt"}
+            with transaction.atomic():
+                is_guarded = not hasattr(resolve(urlsplit(form[0]).path).func, "is_idempotent")
+                sent = [pool.submit(send, cookies, *form) for _ in range(at_once if is_guarded else 1)]
+                replies, [cookies_after, *_] = zip(*(each.result() for each in sent), strict=True)
+                replies += tuple(send(each, *form)[0] for each in (cookies, cookies_after))
+                assert len({(reply.status_code, reply.get("Location")) for reply in replies}) == 1, form
+                assert replies[0].status_code < 400 and stored() == once, form
+                transaction.set_rollback(True)
+    database.dec_thread_sharing()
+    assert len(forms) > 40 and changed > 15

@@ -1,5 +1,8 @@
 """Using a running site over HTTP."""
 
+import re
+import secrets
+from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
 import requests
@@ -68,3 +71,29 @@ def assert_nothing_is_half_made(site):
         (site.count("practice_answer WHERE is_first"),)
     ]
     assert site.query("SELECT SUM(hits + misses) FROM practice_memory") == [(site.count("practice_answer"),)]
+
+
+def assert_double_taps_count_once(one, other):
+    """Each tap has a connection of its own, to one of the two servers. A browser drops the first reply."""
+    browser, name = requests.Session(), f"tapper{secrets.token_hex(4)}"
+
+    def double_tap(page, path=None, **fields):
+        fields["csrfmiddlewaretoken"] = re.search(r'token" value="(\w+)"', browser.get(one.url + page).text)[
+            1
+        ]
+        options = {"data": fields, "cookies": browser.cookies.copy(), "allow_redirects": False}
+        with ThreadPoolExecutor(2) as pool:
+            first, second = pool.map(lambda s: requests.post(s.url + (path or page), **options), [one, other])
+        assert (first.status_code, second.status_code) == (302, 302)
+        assert first.headers["Location"] == second.headers["Location"]
+        browser.cookies.update(second.cookies)
+
+    tables = ("accounts_user", "practice_round", "problems_problemset")
+    before = [one.count(table) + 1 for table in tables]
+    double_tap("/", "/rounds/", mode="random")
+    double_tap("/account/register/", username=name, password1=PASSWORD, password2=PASSWORD)
+    double_tap("/", "/account/logout/")
+    double_tap("/account/login/", username=name, password=PASSWORD)
+    double_tap("/sets/new/", title="期中")
+    assert [one.count(table) for table in tables] == before
+    assert browser.get(f"{other.url}/account/download/").json()["username"] == name

@@ -40,8 +40,18 @@ def user_or_new_guest(request: HttpRequest) -> User:
     if user is None:
         GUESTS_PER_ADDRESS.count(request.META["REMOTE_ADDR"])
         user = User.objects.create_user(f"guest-{secrets.token_hex(8)}", is_guest=True)
+        csrf_secret = request.META.get("CSRF_COOKIE")
         log_in(request, user)
+        if csrf_secret:
+            # A guest gains no rights, so the forms that the visitor has open stay valid.
+            request.META["CSRF_COOKIE"] = csrf_secret
     return user
+
+
+def idempotent(view: View) -> View:
+    """Spare a busy view the guard against forms that are sent twice. It must be safe to repeat by itself."""
+    view.is_idempotent = True  # type: ignore[attr-defined]
+    return view
 
 
 def account_required(view: View) -> View:

@@ -1,9 +1,14 @@
 """How often things may happen. A whole school shares one address, so these stop only scripts."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
-from django.core.cache import cache
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
 from django.utils.translation import gettext as _
+
+from quiz.accounts.models import RateCount
 
 WINDOW_SECONDS = 600
 
@@ -15,17 +20,20 @@ class TooFast(Exception):
 @dataclass(frozen=True)
 class Rate:
     name: str
-    # In ten minutes, counted by each server process for itself.
+    # In ten minutes, over all processes and servers.
     limit: int
 
     def count(self, who: object) -> None:
         """Count one more by this address or user. Raises `TooFast` past the limit."""
-        key = f"{self.name}:{who}"
-        try:
-            used = cache.incr(key)
-        except ValueError:
-            cache.set(key, used := 1, WINDOW_SECONDS)
-        if used > self.limit:
+        key, now = f"{self.name}:{who}", timezone.now()
+        fresh = RateCount(key, expires_at=now + timedelta(seconds=WINDOW_SECONDS))
+        with transaction.atomic():
+            RateCount.objects.filter(expires_at__lte=now).delete()
+            RateCount.objects.bulk_create([fresh], ignore_conflicts=True)
+            is_within_limit = RateCount.objects.filter(key=key, used__lt=self.limit).update(
+                used=F("used") + 1
+            )
+        if not is_within_limit:
             raise TooFast(_("Too many requests of this kind. Try again in ten minutes."))
 
 

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from quiz.accounts.access import Request, current_user
+from quiz.accounts.access import Request, current_user, idempotent
 from quiz.system.consultations import consultation
 from quiz.system.refusals import Refusal
 from quiz.writing.advice import suggest
@@ -16,6 +16,7 @@ from quiz.writing.text import with_replacement
 _signer = signing.Signer(salt="verdicts")
 
 
+@idempotent
 def helper(request: Request) -> HttpResponse:
     """Nothing is stored: a long check sends its verdicts so far with each reply, and gets them back."""
     data = request.POST.dict()

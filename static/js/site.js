@@ -34,13 +34,6 @@
     showFailure(event, page.querySelector("[data-reason]")?.textContent || failure.dataset.error);
   });
 
-  // Logging in, as a new guest does, changes the token that the page's other forms were given.
-  document.addEventListener("htmx:afterSwap", (event) => {
-    const fresh = event.target.querySelector("[name=csrfmiddlewaretoken]");
-    if (!fresh) return;
-    for (const field of document.getElementsByName("csrfmiddlewaretoken")) field.value = fresh.value;
-  });
-
   document.addEventListener("htmx:afterSettle", (event) => {
     failure.hidden = true;
     if (event.target.id === "lookup-entry") {

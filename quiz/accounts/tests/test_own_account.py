@@ -1,3 +1,5 @@
+from axes.models import AccessAttempt
+
 from chengyu_site.tests.database_fixtures import PASSWORD
 from quiz.accounts.models import User
 from quiz.idioms.models import Idiom
@@ -31,3 +33,11 @@ def test_a_guest_can_delete_their_data(client, db):
     client.post("/account/", {})
     client.post("/account/delete/", {"understood": "on"})
     assert not User.objects.exists()
+
+
+def test_a_deleted_account_leaves_no_failed_logins(client, client_for):
+    me = client_for("me")
+    for name in ("me", "ME", "classmate"):
+        client.post("/account/login/", {"username": name, "password": "wrong"})
+    me.post("/account/delete/", {"understood": "on", "password": PASSWORD})
+    assert [attempt.username for attempt in AccessAttempt.objects.all()] == ["classmate"]

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import AuthenticationForm
+from django.db import IntegrityError, transaction
 from django.http import HttpRequest, HttpResponse
 from django.views.generic import FormView
 
@@ -39,5 +40,11 @@ class RegisterView(auth_views.RedirectURLMixin, FormView):
     def form_valid(self, form: RegistrationForm) -> HttpResponse:
         REGISTRATIONS_PER_ADDRESS.count(self.request.META["REMOTE_ADDR"])
         form.instance.is_guest = False
-        log_in(self.request, form.save())
+        try:
+            with transaction.atomic():
+                user = form.save()
+        except IntegrityError:
+            # Someone took the name at the same moment, which a second look at the form tells.
+            return self.form_invalid(self.get_form())
+        log_in(self.request, user)
         return super().form_valid(form)

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
-from quiz.accounts.access import UserRequest, teacher_required
+from quiz.accounts.access import UserRequest, idempotent, teacher_required
 from quiz.classes.assigning import change_assignment, check_assignable, release_results, set_assignment
 from quiz.classes.models import Assignment
 from quiz.classes.schedule_forms import EXAM_FIELDS, AssignForm, ChangeForm
@@ -98,6 +98,7 @@ def delete(request: UserRequest, assignment_id: int) -> HttpResponse:
     return redirect(assignment.classroom)
 
 
+@idempotent
 @require_POST
 @teacher_required
 def system_progress(request: UserRequest, assignment_id: int) -> HttpResponse:

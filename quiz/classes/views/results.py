@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from quiz.accounts.access import UserRequest, account_required
+from quiz.accounts.access import UserRequest, account_required, idempotent
 from quiz.classes.models import Assignment
 from quiz.classes.results import marked_items, results_of
 from quiz.classes.system_answers import feedback_for, let_system_answer
@@ -31,6 +31,7 @@ def assignment(request: UserRequest, assignment_id: int) -> HttpResponse:
     return render(request, "classes/result.html", context)
 
 
+@idempotent
 @never_cache
 @account_required
 def review(request: UserRequest, assignment_id: int, number: int) -> HttpResponse:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from quiz.accounts.access import UserRequest, account_required
+from quiz.accounts.access import UserRequest, account_required, idempotent
 from quiz.classes import attempts
 from quiz.classes.models import Attempt
 from quiz.classes.shuffling import Shown
@@ -35,6 +35,7 @@ def start(request: UserRequest, assignment_id: int) -> HttpResponse:
     return redirect("classes:question", assignment.pk, answered.index(False) + 1)
 
 
+@idempotent
 @never_cache
 @account_required
 def question(request: UserRequest, assignment_id: int, position: int) -> HttpResponse:

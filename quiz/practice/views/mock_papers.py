@@ -10,12 +10,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from quiz.accounts.access import UserRequest
+from quiz.accounts.access import UserRequest, idempotent
 from quiz.practice.mock_papers import hand_in, turn_to, weakest_traps
 from quiz.practice.models import Sitting
 from quiz.practice.scores import score_of
 
 
+@idempotent
 @never_cache
 @login_required
 def question(request: UserRequest, round_id: int, number: int) -> HttpResponse:

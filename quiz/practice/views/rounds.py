@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from quiz.accounts.access import UserRequest
+from quiz.accounts.access import UserRequest, idempotent
 from quiz.practice.disputes import dispute, may_dispute
 from quiz.practice.forms import ReportForm
 from quiz.practice.models import Answer, Report, Source, Step
@@ -97,6 +97,7 @@ def round_page(request: UserRequest, round_id: int) -> HttpResponse:
     return render(request, "practice/result.html", context)
 
 
+@idempotent
 @never_cache
 @login_required
 def step_page(request: UserRequest, round_id: int, number: int) -> HttpResponse:

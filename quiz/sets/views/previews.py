@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from quiz.accounts.access import UserRequest, teacher_required
+from quiz.accounts.access import UserRequest, idempotent, teacher_required
 from quiz.papers.importing import FORM_NAMES
 from quiz.papers.importing.blanks import has_gap
 from quiz.papers.importing.options import option_labels
@@ -127,6 +127,7 @@ def discard(request: UserRequest, pk: int) -> HttpResponse:
     return redirect("problems:sets")
 
 
+@idempotent
 @teacher_required
 @require_POST
 def hints(request: UserRequest, pk: int) -> HttpResponse:

@@ -11,7 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from quiz.accounts.access import UserRequest, teacher_required
+from quiz.accounts.access import UserRequest, idempotent, teacher_required
 from quiz.problems.models import Preview, Problem, ProblemSet
 from quiz.sets.cards import Card, draft_of
 from quiz.sets.changes import TooMany, add_problems, copy_of, create_set, move_problems
@@ -107,6 +107,7 @@ def move(request: UserRequest, pk: int) -> HttpResponse:
     return redirect(reverse("problems:set", args=[pk], query={"page": request.POST.get("page", "1")}))
 
 
+@idempotent
 @teacher_required
 @require_POST
 def system_score(request: UserRequest, pk: int) -> HttpResponse:
