@@ -1,3 +1,4 @@
+import io
 import os
 import sys
 
@@ -11,6 +12,7 @@ from chengyu_site.storage_faults import advice_for
 def main() -> None:
     """Run a management command. Without one, serve the site."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chengyu_site.settings")
+    _write_any_text()
     try:
         django.setup()
         execute_from_command_line(sys.argv if sys.argv[1:] else [*sys.argv, "serve"])
@@ -21,3 +23,10 @@ def main() -> None:
         if advice is None or "--traceback" in sys.argv:
             raise
         sys.exit(f"{advice}\n({str(error).strip()})")
+
+
+def _write_any_text() -> None:
+    """Whatever the locale: UTF-8 to files and programs, and to a terminal as much as it can show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")

@@ -13,7 +13,6 @@ from gunicorn.util import import_app
 
 from chengyu_site import settings
 from chengyu_site.environment import SQLITE
-from chengyu_site.model_worker import hold_model
 from quiz.system.channel import Channel
 from quiz.system.host import State
 
@@ -61,6 +60,7 @@ def child_exit(server: Arbiter, worker: Any) -> None:
 
 def post_worker_init(worker: Any) -> None:
     # Django is set up only now.
+    from chengyu_site.model_worker import hold_model
     from quiz.system.client import system
 
     if worker.holds_model:

@@ -1,4 +1,7 @@
-"""The gunicorn worker that holds the model and serves no pages. gunicorn replaces it if it dies."""
+"""The gunicorn worker that holds the model, makes the daily backup and serves no pages.
+
+gunicorn replaces it if it dies.
+"""
 
 import os
 import threading
@@ -8,6 +11,7 @@ from typing import NoReturn
 from django.conf import settings
 from gunicorn.workers.base import Worker
 
+from chengyu_site.database.daily_backups import back_up_every_day
 from quiz.system.channel import Channel
 from quiz.system.host import Host
 
@@ -22,6 +26,8 @@ def hold_model(worker: Worker, channel: Channel) -> NoReturn:
     host = Host(settings.DATA_DIR / "cache", channel.announce)
     threading.Thread(target=host.start, args=[settings.RECOMMENDER_MODEL], daemon=True).start()
     threading.Thread(target=channel.serve, args=[host], daemon=True).start()
+    if settings.DAILY_BACKUPS:
+        threading.Thread(target=back_up_every_day, args=[settings.DAILY_BACKUPS], daemon=True).start()
     try:
         while worker.alive and worker.ppid == os.getppid():
             worker.notify()

@@ -114,6 +114,7 @@ TEMPLATES = [
 ]
 
 DATABASES = {"default": environment.database(DATA_DIR)}
+DAILY_BACKUPS = environment.number("CHENGYU_DAILY_BACKUPS", 7, within=range(1000))
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "accounts.User"

@@ -30,7 +30,7 @@ _BY_SQLITE_CODE = {
     sqlite3.SQLITE_NOTADB: Fault.DAMAGED,
     sqlite3.SQLITE_BUSY: Fault.UNAVAILABLE,
 }
-_BY_SQLSTATE = {"53100": Fault.FULL, "42P01": Fault.UNPREPARED}
+_BY_SQLSTATE = {"53100": Fault.FULL, "25006": Fault.UNWRITABLE, "42P01": Fault.UNPREPARED}
 
 
 def fault_behind(error: BaseException | None) -> Fault | None:

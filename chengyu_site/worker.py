@@ -3,10 +3,11 @@
 import os
 import socket
 import struct
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from typing import Any
 
 from django.db import connection
+from gunicorn.util import close_graceful
 from gunicorn.workers import gthread
 
 from chengyu_site.lane import Lane
@@ -27,7 +28,9 @@ class Worker(gthread.ThreadWorker):
             # A phone that leaves the network in mid-request would keep its thread for ever.
             for option in (socket.SO_RCVTIMEO, socket.SO_SNDTIMEO):
                 conn.sock.setsockopt(socket.SOL_SOCKET, option, struct.pack("ll", STALL_SECONDS, 0))
-        return super().handle(conn)
+        if not (stays_open := super().handle(conn)):
+            _linger(conn.sock)
+        return stays_open
 
     def handle_request(self, req: Any, conn: gthread.TConn) -> Any:
         # A database across the network leaves pauses that other requests should fill.
@@ -39,3 +42,10 @@ class Worker(gthread.ThreadWorker):
             # The server was killed. A graceful end would keep the port from its successor.
             os._exit(1)
         return True
+
+
+def _linger(client: socket.socket) -> None:
+    """Wait here for the client to close. gunicorn would wait on its main loop, and dispatch nothing."""
+    with suppress(OSError):
+        close_graceful(client.dup())
+        client.shutdown(socket.SHUT_RD)

@@ -3,7 +3,6 @@
 import os
 import shutil
 import sqlite3
-import tempfile
 import zipfile
 import zlib
 from pathlib import Path
@@ -14,6 +13,7 @@ from django.db import DatabaseError, connection
 from django.utils import timezone
 
 from chengyu_site.database import postgresql, schema, sqlite
+from chengyu_site.database.scratch import scratch_folder
 from chengyu_site.secret_key import KEY_FILE
 from chengyu_site.storage_faults import Fault, fault_behind
 
@@ -32,11 +32,11 @@ def dated(name: str) -> str:
 
 def back_up(target: Path) -> Path:
     """Safe while serving. The file appears only when it is whole, and only its owner can read it."""
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as scratch:
+    with scratch_folder(target.parent) as scratch:
         engine, name = (
             (sqlite, SQLITE_FILE) if connection.vendor == "sqlite" else (postgresql, POSTGRESQL_FILE)
         )
-        dump, draft = Path(scratch, name), Path(scratch, "backup.zip")
+        dump, draft = scratch / name, scratch / "backup.zip"
         engine.dump(dump)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
             archive.write(dump, name)
@@ -49,8 +49,8 @@ def back_up(target: Path) -> Path:
 
 def restore(source: Path) -> Path | None:
     """Replace the database with a backup's. Returns where what it held is kept, if it held anything."""
-    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=settings.DATA_DIR) as scratch:
-        dump = _unpack(source, Path(scratch))
+    with scratch_folder(settings.DATA_DIR) as scratch:
+        dump = _unpack(source, scratch)
         kept = _keep_present_database()
         if connection.vendor == "sqlite":
             sqlite.replace_with(dump)
@@ -58,7 +58,7 @@ def restore(source: Path) -> Path | None:
             postgresql.load_sqlite(dump)
         else:
             postgresql.load_dump(dump)
-        if (key := Path(scratch, KEY_FILE)).exists():
+        if (key := scratch / KEY_FILE).exists():
             key.replace(settings.DATA_DIR / KEY_FILE)
     return kept
 

@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import tempfile
 from pathlib import Path
 
 from django.apps import apps
@@ -17,6 +18,8 @@ from chengyu_site.database import schema
 from chengyu_site.environment import SQLITE
 
 SOURCE = "source"
+# pg_dump 17 and later write this whatever the server, and older servers reject it.
+NEWER_SETTING = b"SET transaction_timeout = 0;\n"
 
 
 def dump(path: Path) -> None:
@@ -26,7 +29,10 @@ def dump(path: Path) -> None:
 def load_dump(path: Path) -> None:
     # The dump's own --clean would trip over the tables of a later release.
     once = ["--single-transaction", "--no-psqlrc", "--quiet", "--set=ON_ERROR_STOP=1"]
-    _run("psql", *once, f"--command={_drop_tables()}", f"--file={path}")
+    with path.open("rb") as lines, tempfile.NamedTemporaryFile(dir=path.parent) as portable:
+        portable.writelines(line for line in lines if line != NEWER_SETTING)
+        portable.flush()
+        _run("psql", *once, f"--command={_drop_tables()}", f"--file={portable.name}")
 
 
 def load_sqlite(path: Path) -> None:
@@ -80,6 +86,8 @@ def _run(program: str, *options: str) -> None:
         raise CommandError(f"{program} is missing. Install PostgreSQL's client, as new as its server.")
     [_, *arguments], secrets = DatabaseClient.settings_to_cmd_args_env(connection.settings_dict, [])
     environment = {**os.environ, **(secrets or {})}
-    done = subprocess.run([program, *options, *arguments], env=environment, capture_output=True, text=True)
+    done = subprocess.run(
+        [program, *options, *arguments], env=environment, capture_output=True, errors="replace"
+    )
     if done.returncode:
         raise CommandError(f"{program} failed: {done.stderr.strip()}")

@@ -32,7 +32,7 @@ def check_and_upgrade(path: Path) -> None:
         "PYTHONPATH": os.pathsep.join(sys.path),
     }
     command = [sys.executable, "-P", "-m", "django", "prepare", "--no-content", "--no-backup"]
-    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
     if done.returncode:
         raise CommandError(f"The backup cannot be used. Nothing was changed.\n{done.stderr.strip()}")
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from chengyu_site.tests.postgres import programs, running_cluster
-from chengyu_site.tests.servers import Site
+from chengyu_site.tests.servers import ASCII_LOCALE, Site
 
 
 @pytest.fixture(scope="session")
@@ -11,7 +11,8 @@ def prepared(tmp_path_factory):
     """A data folder after the first set-up, to be copied. Test processes share it: set-up takes a lock."""
     own = tmp_path_factory.getbasetemp()
     site = Site((own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "prepared")
-    site.manage("prepare")
+    # In the poorest locale, so that every test run shows that set-up needs no better.
+    Site(site.data_dir, **ASCII_LOCALE).manage("prepare")
     return site
 
 

@@ -17,7 +17,13 @@ import requests
 
 ROOT = Path(__file__).parents[2]
 MANAGE = ROOT / "manage.py"
-DEFAULTS = {"DATABASE_URL": "", "CHENGYU_MODEL": "bilstm", "CHENGYU_PRECOMPUTE": "0"}
+DEFAULTS = {
+    "DATABASE_URL": "",
+    "CHENGYU_MODEL": "bilstm",
+    "CHENGYU_PRECOMPUTE": "0",
+    "CHENGYU_DAILY_BACKUPS": "0",
+}
+ASCII_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def free_port():

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from chengyu_site.database.scratch import scratch_folder
 from chengyu_site.tests.servers import Site, wait_until
 from chengyu_site.tests.visitors import Player, assert_nothing_is_half_made, stored_answers
 
@@ -82,6 +83,36 @@ def test_a_bad_backup_changes_nothing(small, school, tmp_path, fault):
 def test_a_backup_overwrites_nothing(school):
     assert "exists already" in school.refusal("backup", school.database)
     assert users(school) == ["head"]
+
+
+def test_what_a_killed_backup_left_is_deleted_and_a_running_one_is_not(school):
+    folders = [school.data_dir, school.data_dir / "backups"]
+    for folder in folders:
+        (folder / ".unfinished-killed").mkdir(parents=True)
+        (folder / ".unfinished-killed" / "chengyu.sqlite3").touch()
+    school.manage("prepare", "--no-content")
+    assert not list(school.data_dir.rglob(".unfinished-*"))
+    with scratch_folder(folders[1]) as running:
+        (running / "chengyu.sqlite3").touch()
+        shutil.copytree(running, folders[1] / ".unfinished-killed")
+        school.manage("backup")
+        assert list(school.data_dir.rglob(".unfinished-*")) == [running]
+
+
+def test_a_server_backs_up_daily_and_keeps_the_last_seven(prepared, tmp_path):
+    site = prepared.copy_to(tmp_path / "data", CHENGYU_DAILY_BACKUPS="")
+    folder = site.data_dir / "backups"
+    folder.mkdir(exist_ok=True)
+    earlier = [folder / f"daily-2020010{day}.zip" for day in range(1, 10)]
+    own = [folder / "chengyu-20190101-000000.zip", folder / "daily-keep.zip"]
+    for path in earlier + own:
+        path.touch()
+    with site.started():
+        wait_until(lambda: not any(path.exists() for path in earlier[:3]))
+    [today] = set(folder.iterdir()) - {*earlier, *own}
+    assert all(path.exists() for path in earlier[3:] + own)
+    shutil.unpack_archive(today, tmp_path / "copy")
+    assert Site(tmp_path / "copy").count("idioms_idiom") == site.count("idioms_idiom")
 
 
 def test_an_upgrade_backs_up_before_it_migrates(school, tmp_path):

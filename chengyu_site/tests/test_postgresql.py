@@ -1,7 +1,11 @@
 """Several servers on one PostgreSQL database, and getting there from SQLite."""
 
 import json
+import os
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
+
+import pytest
 
 from chengyu_site.tests.servers import Site
 from chengyu_site.tests.visitors import Visitor, assert_double_taps_count_once, assert_nothing_is_half_made
@@ -69,6 +73,20 @@ def test_a_site_moves_from_sqlite_and_is_backed_up_and_restored_there(postgres, 
     assert moved.count("practice_answer") == 3
     assert_nothing_is_half_made(moved)
     assert "Set DATABASE_URL" in own_site.refusal("restore", backup)
+
+
+def test_a_backup_by_a_newer_client_restores_to_an_older_server(postgres, tmp_path):
+    client = os.environ.get("NEWER_POSTGRESQL")
+    if not client and not os.environ.get("CI"):
+        pytest.skip("name the programs' folder of PostgreSQL 17 or later in NEWER_POSTGRESQL")
+    site = Site(tmp_path, DATABASE_URL=postgres.new_database(), PATH=f"{client}:{os.environ['PATH']}")
+    site.manage("createsuperuser", "--noinput", "--username=head", "--email=")
+    backup = site.manage("backup")
+    assert b"SET transaction_timeout" in zipfile.Path(backup, "chengyu.sql").read_bytes()
+    assert site.count("pg_settings WHERE name = 'transaction_timeout'") == 0, "the server must be 16 or older"
+    site.query("DELETE FROM accounts_user")
+    site.manage("restore", backup)
+    assert site.count("accounts_user") == 1
 
 
 def test_a_restore_leaves_another_programs_database_alone(postgres, prepared, tmp_path):

@@ -9,7 +9,9 @@ from contextlib import ExitStack
 import psutil
 import pytest
 import requests
+from django.db import connection
 
+from chengyu_site import health
 from chengyu_site.tests.servers import ROOT, Site
 from chengyu_site.tests.visitors import Visitor
 
@@ -61,6 +63,24 @@ def test_idle_connections_hold_no_thread(site):
         assert requests.get(site.url, timeout=20).ok
 
 
+def test_clients_that_never_close_hold_up_nobody(site):
+    """gunicorn alone waits two seconds for each, as for a phone that has timed out."""
+    with ExitStack() as stack:
+        for _ in range(24):
+            client = socket.create_connection(("127.0.0.1", int(site.environment["PORT"])))
+            stack.enter_context(client).sendall(b"GET /static/icon.svg HTTP/1.0\r\n\r\n")
+        client.settimeout(10)
+        assert b"200 OK" in client.recv(100)
+        assert requests.get(site.url, timeout=10).ok
+
+
+def test_a_disk_without_free_space_is_not_ready(client, db, monkeypatch):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL's disk is out of the site's sight")
+    monkeypatch.setattr(health, "LEAST_FREE_BYTES", 2**62)
+    assert "disk is full" in client.get("/healthz").json()["error"]
+
+
 def test_the_model_has_nothing_of_the_bank_left_to_answer_once_the_site_is_ready(prepared, tmp_path):
     with prepared.copy_to(tmp_path, CHENGYU_PRECOMPUTE="1").serving() as site:
         stored = site.count("problems_prediction")
@@ -79,10 +99,11 @@ def test_a_disk_that_takes_no_more_is_reported_and_the_site_recovers(own_site):
         for refused in (visitor.answer(round_, 2), Visitor(own_site).post("/rounds/", {"mode": "random"})):
             assert refused.status_code == 507 and "disk is full" in refused.text
         assert visitor.get("/scoreboard/").ok
+        assert not own_site.health()["ready"] and "free space" in own_site.health()["error"]
         for worker in own_site.workers():
             worker.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
         assert visitor.answer(round_, 2).status_code == 302
-        assert len(visitor.answers()) == 2
+        assert len(visitor.answers()) == 2 and own_site.health()["ready"]
 
 
 def test_a_backup_that_does_not_fit_says_so_and_leaves_no_file(own_site):

@@ -1,10 +1,12 @@
 from typing import Any
 
+from django.conf import settings
 from django.core.management import BaseCommand, CommandParser, call_command
 
 from chengyu_site.database import schema
 from chengyu_site.database.backups import back_up, backup_folder
 from chengyu_site.database.locks import setting_up
+from chengyu_site.database.scratch import delete_abandoned
 
 
 class Command(BaseCommand):
@@ -15,6 +17,8 @@ class Command(BaseCommand):
         parser.add_argument("--no-content", action="store_true", help="only migrate")
 
     def handle(self, *args: Any, no_backup: bool, no_content: bool, **options: Any) -> None:
+        for folder in (settings.DATA_DIR, settings.DATA_DIR / "backups"):
+            delete_abandoned(folder)
         with setting_up():
             if pending := schema.pending_migrations():
                 if schema.has_tables() and not no_backup:

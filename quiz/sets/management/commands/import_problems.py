@@ -44,7 +44,7 @@ class Command(BaseCommand):
             json.dumps(reading.to_json(), ensure_ascii=False) if options["json"] else _report(reading)
         )
         if owner:
-            self._save(owner, one_line(options["title"] or reading.title or file.stem), reading)
+            self._save(owner, one_line(_decoded(options["title"] or reading.title or file.stem)), reading)
 
     def _save(self, owner: User, title: str, reading: Reading) -> None:
         if not reading.drafts:
@@ -56,10 +56,15 @@ class Command(BaseCommand):
         self.stderr.write(f"Saved as set {problem_set.pk}: {title}", style_func=str)
 
 
+def _decoded(argument: str) -> str:
+    """Bytes that the locale could not read are taken for UTF-8."""
+    return argument.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _teacher(name: str | None) -> User:
     if not name:
         raise CommandError("Name the set's teacher with --owner, or use --dry-run.")
-    user = User.objects.filter(username=name).first()
+    user = User.objects.filter(username=_decoded(name)).first()
     if user is None or not user.may_teach:
         raise CommandError(f"There is no teacher named {name}.")
     return user
