@@ -55,13 +55,13 @@ class OncePerForm:
         self.get_response = get_response
 
     def __call__(self, request: Any) -> HttpResponse:
-        request.submission = None
+        request.submission = request.earlier_response = None
         with ExitStack() as request.locks:
             response = self.get_response(request)
             # What failed may be tried again.
             if request.submission and response.status_code < 400 and not response.streaming:
                 _keep(request.submission, request, response)
-        return response
+        return request.earlier_response or response
 
     def process_view(self, request: Any, view: object, args: object, kwargs: object) -> HttpResponse | None:
         if request.method != "POST" or getattr(view, "is_idempotent", False):
@@ -72,7 +72,9 @@ class OncePerForm:
         request.locks.enter_context(exclusive(submission.fingerprint))
         reply = submission.kept_reply()
         if reply and reply.is_due_to(request, arrived_at):
-            return reply.response
+            request.earlier_response = reply.response
+            # A stand-in, since the inner middleware would change the cookies of the real one.
+            return HttpResponse()
         request.submission = submission
         return None
 

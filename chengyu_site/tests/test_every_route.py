@@ -139,7 +139,8 @@ def forms_on(path, text):
 
 def stored():
     with connection.cursor() as cursor:
-        tables = connection.introspection.table_names()
+        # A round draws its questions at random, and these two tables hold each only once.
+        tables = {*connection.introspection.table_names()} - {"problems_question", "problems_prediction"}
         cursor.execute("SELECT " + ", ".join(f"(SELECT COUNT(*) FROM {table})" for table in tables))
         return dict(zip(tables, cursor.fetchone(), strict=True))
 
@@ -177,6 +178,7 @@ def test_every_form_is_safe_to_send_twice(pages):
                 replies, [cookies_after, *_] = zip(*(each.result() for each in sent), strict=True)
                 replies += tuple(send(each, *form)[0] for each in (cookies, cookies_after))
                 assert len({(reply.status_code, reply.get("Location")) for reply in replies}) == 1, form
+                assert not is_guarded or len({reply.cookies.output() for reply in replies}) == 1, form
                 assert replies[0].status_code < 400 and stored() == once, form
                 transaction.set_rollback(True)
     database.dec_thread_sharing()

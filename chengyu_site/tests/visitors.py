@@ -94,6 +94,6 @@ def assert_double_taps_count_once(one, other):
     double_tap("/account/register/", username=name, password1=PASSWORD, password2=PASSWORD)
     double_tap("/", "/account/logout/")
     double_tap("/account/login/", username=name, password=PASSWORD)
-    double_tap("/sets/new/", title="期中")
+    double_tap("/sets/draw/", title="期中", kind="cloze", count=5)
     assert [one.count(table) for table in tables] == before
     assert browser.get(f"{other.url}/account/download/").json()["username"] == name
