@@ -2,14 +2,18 @@ import re
 from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.utils.deprecation import MiddlewareMixin
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
 
 from chengyu_site.error_pages import overtaken, refused, too_large
 from chengyu_site.storage_faults import fault_behind
@@ -38,10 +42,18 @@ def client_address(get_response: Handler) -> Handler:
 
 
 def htmx_responses(get_response: Handler) -> Handler:
-    """Keep a cache from showing a partial in place of the page at the same address."""
+    """Keep a cache from showing a partial in place of the page at the same address.
+
+    And keep the login form out of a part of a page, where it would be sent to that page's address.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
+        htmx, location = HtmxDetails(request), response.get("Location")
+        if htmx and location and urlsplit(location).path == reverse(settings.LOGIN_URL):
+            # What htmx asked for may be only a part of a page, or take only a POST.
+            page = htmx.current_url_abs_path or request.get_full_path()
+            response = HttpResponseClientRedirect(reverse(settings.LOGIN_URL, query={"next": page}))
         patch_vary_headers(response, ["HX-Request"])
         return response
 

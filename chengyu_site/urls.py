@@ -3,6 +3,7 @@ from django.urls import include, path
 from django.views.generic import TemplateView
 
 from chengyu_site.health import healthz
+from chengyu_site.installing import manifest
 from quiz.accounts.views.own_account import switch_language
 
 urlpatterns = [
@@ -13,6 +14,7 @@ urlpatterns = [
     path("sets/", include("quiz.sets.urls")),
     path("classes/", include("quiz.classes.urls")),
     path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
+    path("manifest.webmanifest", manifest, name="manifest"),
     path("admin/", admin.site.urls),
     path("i18n/setlang/", switch_language, name="set_language"),
     path("healthz", healthz),

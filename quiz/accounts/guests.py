@@ -1,10 +1,32 @@
+from dataclasses import dataclass
+from datetime import datetime
+
 from django.db import transaction
 from django.dispatch import Signal
 
+from quiz.accounts.export import personal_data
 from quiz.accounts.models import User
 
 # Sent with `guest` and `user`: each app moves what it holds for the guest to the user.
 guest_merging = Signal()
+
+
+@dataclass(frozen=True)
+class History:
+    """Enough of what a guest did for someone to tell whether it was they."""
+
+    answers: int
+    idioms: int
+    last_time: datetime
+
+
+def history_of(guest: User) -> History | None:
+    """None if the guest has nothing that would move to an account."""
+    data = personal_data(guest)
+    if not any(isinstance(part, list) and part for part in data.values()):
+        return None
+    times = [answer["answered_at"] for answer in data["answers"]]
+    return History(len(times), len(data["idioms"]), max(times, default=guest.date_joined))
 
 
 @transaction.atomic

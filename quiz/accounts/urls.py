@@ -6,6 +6,7 @@ from quiz.accounts.views import entering, own_account
 app_name = "accounts"
 urlpatterns = [
     path("login/", entering.LoginView.as_view(), name="login"),
+    path("guest/", entering.GuestHistoryView.as_view(), name="guest_history"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("register/", entering.RegisterView.as_view(), name="register"),
     path("", own_account.settings_page, name="settings"),

@@ -2,6 +2,7 @@ from datetime import date
 from typing import Any
 
 from django import forms
+from django.core.validators import MaxLengthValidator
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -10,9 +11,12 @@ from quiz.idioms.comparing import named_idioms
 from quiz.idioms.models import MOST_COMPARED, Level, OriginKind
 from quiz.practice.models import Mode, Plan, Report, Round, Source
 from quiz.practice.selection import practisable_sets
+from quiz.practice.study_lists import OWN, study_lists
 from quiz.problems.models import ProblemSet
 
 LONGEST_PLAN_DAYS = 5 * 366
+LONGEST_PASTE = 10_000
+LONGEST_LOOKED_UP = 500
 
 
 class RoundForm(forms.ModelForm):
@@ -43,12 +47,12 @@ class RoundForm(forms.ModelForm):
 
 
 class StartForm(RoundForm):
-    """Also what the buttons of other pages send: a drill, a set, a plan's round or a mock paper."""
+    """Also what the buttons of other pages send: a drill, a set, a list, a placement or a mock paper."""
 
-    source = forms.ChoiceField(choices=Source.choices, required=False)
+    source = forms.ChoiceField(choices=[c for c in Source.choices if c[0] != Source.TODAY], required=False)
 
     class Meta(RoundForm.Meta):
-        fields = (*RoundForm.Meta.fields, "idioms", "problem_set", "exam")  # type: ignore[assignment]
+        fields = (*RoundForm.Meta.fields, "idioms", "problem_set", "exam", "study_list")  # type: ignore[assignment]
 
     def __init__(self, data: Any, learner: User | None) -> None:
         super().__init__(data)
@@ -62,7 +66,7 @@ class StartForm(RoundForm):
         is_complete = {
             Source.GROUP: lambda: 2 <= len(named_idioms(data.get("idioms", ""))[0]) <= MOST_COMPARED,
             Source.SET: lambda: data.get("problem_set"),
-            Source.PLAN: lambda: hasattr(self.learner, "plan"),
+            Source.LIST: lambda: (data.get("study_list") or OWN) in study_lists(self.learner),
             Source.MOCK: lambda: data.get("exam"),
         }
         if data.get("source") in is_complete and not is_complete[data["source"]]():
@@ -79,6 +83,21 @@ class PlanForm(forms.ModelForm):
         if not 0 < (self.cleaned_data["date"] - timezone.localdate()).days <= LONGEST_PLAN_DAYS:
             raise forms.ValidationError(_("Choose a day after today, within five years."))
         return self.cleaned_data["date"]
+
+
+class PasteForm(forms.Form):
+    text = forms.CharField(
+        label=_("Idioms to add"),
+        help_text=_("In either script, on lines or with spaces or commas between; up to 10,000 characters."),
+        widget=forms.Textarea({"rows": 5, "lang": "zh"}),
+        # Not `max_length`, with which the browser would cut a long paste short without a word.
+        validators=[MaxLengthValidator(LONGEST_PASTE)],
+    )
+
+
+class WordForm(forms.Form):
+    text = forms.CharField(max_length=LONGEST_LOOKED_UP, strip=False)
+    at = forms.IntegerField(min_value=0, required=False)
 
 
 class ReportForm(forms.ModelForm):

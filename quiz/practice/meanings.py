@@ -1,7 +1,10 @@
 """A question made from the dictionary, for an idiom that no problem of the bank tests."""
 
-from quiz.idioms.models import Idiom
+from quiz.idioms.models import Idiom, Level
 from quiz.problems.models import Problem, shuffled
+from recommender.problems import BLANK
+
+RIVALS = 3
 
 
 def meaning_question(idiom: Idiom, among: list[Idiom]) -> Problem:
@@ -12,5 +15,25 @@ def meaning_question(idiom: Idiom, among: list[Idiom]) -> Problem:
     options = shuffled([other.text for other in among], seed=idiom.text)
     content = {"question": f"哪个成语的意思是：{definition[:300]}", "options": options}
     problem = Problem(content=content, key=options.index(idiom.text))
+    if not problem.form.tested_idioms(problem.key):
+        # An option of two clauses is not taken for an idiom, so the answer would not move its review.
+        text = f"{definition[:300]}{BLANK}"
+        problem = Problem(content={"text": text, "task": "meaning"}, key=[[idiom.text]])
     problem.derive()
     return problem
+
+
+def meaning_questions(idioms: list[Idiom]) -> list[Problem]:
+    """Each among core idioms that neither its entry nor theirs names as a near-synonym."""
+    core = Idiom.objects.filter(level=Level.INTERMEDIATE).only("text", "synonyms").order_by("text")
+    pool = list(core) if idioms else []
+    return [meaning_question(idiom, [idiom, *_unrelated(idiom, pool)]) for idiom in idioms]
+
+
+def _unrelated(idiom: Idiom, pool: list[Idiom]) -> list[Idiom]:
+    near = _kin(idiom)
+    return [other for other in shuffled(pool, seed=idiom.text) if near.isdisjoint(_kin(other))][:RIVALS]
+
+
+def _kin(idiom: Idiom) -> set[str]:
+    return {idiom.text, *(synonym["idiom"] for synonym in idiom.synonyms)}

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from django.db import transaction
 
+from quiz.accounts.models import User
 from quiz.practice.exams import PAPERS
 from quiz.practice.models import Exam, Round, Sitting, Source, Step
 from quiz.practice.rounds import marked_answer, save_answer, start_round
@@ -22,6 +23,10 @@ def start_paper(round_: Round) -> Round:
     ends_at = now + timedelta(minutes=PAPERS[Exam(round_.exam)].minutes)
     Sitting.objects.create(round=start_round(round_), ends_at=ends_at, opened_at=now)
     return round_
+
+
+def is_sitting_paper(learner: User, now: datetime) -> bool:
+    return Sitting.objects.filter(round__learner=learner, handed_in_at=None, ends_at__gt=now).exists()
 
 
 @transaction.atomic

@@ -27,7 +27,8 @@ class Source(models.TextChoices):
     REVIEW = "review", _("Review")
     GROUP = "group", _("Drill")
     SET = "set", _("Problem set")
-    PLAN = "plan", _("Exam plan")
+    TODAY = "today", _("Today")
+    PLACEMENT = "placement", _("Placement round")
     MOCK = "mock", _("Mock paper")
 
 
@@ -45,10 +46,16 @@ class Round(models.Model):
     level = models.PositiveSmallIntegerField(choices=Level, null=True, blank=True)
     origin_kind = models.CharField(max_length=12, choices=OriginKind, blank=True)
     started_at = models.DateTimeField()
-    # What a drill, a set's round, or a plan's round or mock paper is about.
+    # What a drill, a set's round, a mock paper or a list's round is about. A lesson's `idioms` are its cards.
     idioms = models.CharField(max_length=200, blank=True)
     problem_set = models.ForeignKey(ProblemSet, models.SET_NULL, null=True, blank=True, related_name="+")
     exam = models.CharField(max_length=12, choices=Exam, blank=True)
+    study_list = models.SlugField(blank=True, db_index=False)
+    # A lesson shows its cards after this many questions.
+    reviews = models.PositiveSmallIntegerField(default=0)
+    cards_seen = models.PositiveSmallIntegerField(default=0)
+    # The learner does not want to be reminded to finish it.
+    is_put_away = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         is_one_kind = self.source in (Source.BANK, Source.LIST)
@@ -56,6 +63,16 @@ class Round(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("practice:round", args=[self.pk])
+
+    @property
+    def cards(self) -> list[str]:
+        return self.idioms.split() if self.source == Source.TODAY else []
+
+    def card_url_before(self, number: int) -> str | None:
+        """The card that the learner has still to see before this step, if there is one."""
+        if number > self.reviews and self.cards_seen < len(self.cards):
+            return reverse("practice:card", args=[self.pk, self.cards_seen + 1])
+        return None
 
 
 class Step(models.Model):
@@ -77,6 +94,10 @@ class Step(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("practice:step", args=[self.round_id, self.number])
+
+    @property
+    def is_review(self) -> bool:
+        return self.number <= self.round.reviews
 
     @property
     def is_from_bank(self) -> bool:
@@ -161,6 +182,8 @@ class Memory(models.Model):
     hits = models.PositiveIntegerField(default=0)
     misses = models.PositiveIntegerField(default=0)
     in_list = models.BooleanField(default=False)
+    # A lesson has shown its card.
+    is_taught = models.BooleanField(default=False)
     # An fsrs card, with two of its fields repeated for queries.
     card = models.JSONField(null=True)
     due = models.DateTimeField(null=True)
@@ -204,6 +227,17 @@ class Plan(models.Model):
 
     def __str__(self) -> str:
         return str(self.get_exam_display())
+
+
+class Goal(models.Model):
+    """The list from which a learner's lessons take their new idioms."""
+
+    learner = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="goal")
+    # A key of `study_lists`.
+    study_list = models.SlugField(db_index=False)
+
+    def __str__(self) -> str:
+        return self.study_list
 
 
 class Report(models.Model):

@@ -9,7 +9,7 @@ from django.dispatch import receiver
 from quiz.accounts.export import exporting
 from quiz.accounts.guests import guest_merging
 from quiz.accounts.models import User
-from quiz.practice.models import Answer, Plan
+from quiz.practice.models import Answer, Goal, Plan
 from quiz.practice.tallies import remove_from_tallies
 
 
@@ -20,8 +20,9 @@ def take_over_history(guest: User, user: User, **kwargs: Any) -> None:
     guest.answers.update(learner=user)
     guest.reports.exclude(question__in=user.reports.values("question")).update(learner=user)
     _merge_memories(guest, user)
-    if not Plan.objects.filter(learner=user).exists():
-        Plan.objects.filter(learner=guest).update(learner=user)
+    for model in (Plan, Goal):
+        if not model.objects.filter(learner=user).exists():
+            model.objects.filter(learner=guest).update(learner=user)
 
 
 @receiver(pre_delete, sender=User)
@@ -38,10 +39,13 @@ def export_history(user: User, **kwargs: Any) -> dict[str, Any]:
         system_choice=F("prediction__choice"),
         model=F("prediction__model_version"),
     )
-    idioms = user.memories.order_by("pk").values("hits", "misses", "in_list", "due", text=F("idiom__text"))
+    memories = user.memories.order_by("pk")
+    idioms = memories.values("hits", "misses", "in_list", "is_taught", "due", text=F("idiom__text"))
     reports = user.reports.values("reason", "comment", "created_at", shown=F("question__content"))
     plans = Plan.objects.filter(learner=user).values("exam", "date")
-    return {"answers": list(answers), "idioms": list(idioms), "reports": list(reports), "plans": list(plans)}
+    goals = Goal.objects.filter(learner=user).values("study_list")
+    parts = {"answers": answers, "idioms": idioms, "reports": reports, "plans": plans, "goals": goals}
+    return {name: list(rows) for name, rows in parts.items()}
 
 
 def _keep_earlier_first_attempts(guest: User, user: User) -> None:
@@ -62,6 +66,7 @@ def _merge_memories(guest: User, user: User) -> None:
         mine.hits += theirs.hits
         mine.misses += theirs.misses
         mine.in_list |= theirs.in_list
+        mine.is_taught |= theirs.is_taught
         if theirs.due and (mine.due is None or theirs.due < mine.due):
             mine.card, mine.due, mine.stability = theirs.card, theirs.due, theirs.stability
         mine.save()

@@ -2,13 +2,16 @@
 
 import heapq
 import math
+from collections import Counter
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from django.db.models import F
 from django.utils import timezone
 
 from quiz.idioms.models import SHORTEST_IDIOM
+from quiz.practice.days import start_of_day
 from quiz.practice.exams import PAPERS
 from quiz.practice.models import Exam, Plan, Source
 from quiz.problems.forms import draft_form
@@ -38,35 +41,42 @@ class Progress:
     def left_today(self) -> int:
         return min(len(self.queue), max(0, self.daily_target - self.done_today))
 
-    def next_problems(self, most: int) -> list[int]:
-        """What is left of today's target or, once that is met, some of tomorrow's."""
-        return self.queue[: min(most, self.left_today or most)]
-
 
 def progress(plan: Plan, now: datetime) -> Progress:
     today, answers = timezone.localdate(now), plan.learner.answers.exclude(choice=[])
     taught = _idioms_by_problem(Exam(plan.exam))
     answered = set(answers.values_list("problem", flat=True))
     met = {idiom for pk in answered & taught.keys() for idiom in taught[pk]}
+    planned = answers.filter(step__round__source=Source.TODAY, step__round__exam=plan.exam)
+    planned = planned.filter(step__number__gt=F("step__round__reviews"))
     return Progress(
         plan,
         days_left=(plan.date - today).days,
         idioms=len(set().union(*taught.values())),
         idioms_met=len(met),
         queue=_cover(taught, met),
-        done_today=answers.filter(step__round__source=Source.PLAN, answered_at__date=today).count(),
+        done_today=planned.filter(answered_at__gte=start_of_day(now)).count(),
     )
 
 
-def _idioms_by_problem(exam: Exam) -> dict[int, set[str]]:
+def exam_idioms(exam: Exam) -> list[str]:
+    """Those that most of its problems hold come first."""
+    counts = Counter(idiom for idioms in _idioms_by_problem(exam).values() for idiom in sorted(idioms))
+    return [idiom for idiom, _ in counts.most_common()]
+
+
+def idioms_taught(content: dict[str, Any], key: Any) -> set[str]:
     """A passage teaches its rivals too: they are exam idioms, and its feedback explains each."""
-    taught = {}
+    form = draft_form(content)
+    words = form.shape.idioms if form.kind == Kind.PASSAGE else form.tested_idioms(key)
+    return {word for word in words if len(word) >= SHORTEST_IDIOM}
+
+
+def _idioms_by_problem(exam: Exam) -> dict[int, set[str]]:
+    taught: dict[int, set[str]] = {}
     for part in (part for part in PAPERS[exam].parts if part.is_studied):
-        rows: Any = part.problems().values_list("pk", "content", "key")
-        for pk, content, key in rows:
-            form = draft_form(content)
-            words = form.shape.idioms if part.kind == Kind.PASSAGE else form.tested_idioms(key)
-            taught[pk] = {word for word in words if len(word) >= SHORTEST_IDIOM}
+        rows: Any = part.problems().order_by("pk").values_list("pk", "content", "key")
+        taught |= {pk: idioms_taught(content, key) for pk, content, key in rows}
     return taught
 
 

@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.db.models.functions import Greatest
 from fsrs import Card, Rating, Scheduler
 
@@ -27,7 +27,8 @@ def missed_memories(learner: User) -> QuerySet[Memory]:
 
 
 def due_memories(learner: User, now: datetime) -> QuerySet[Memory]:
-    return missed_memories(learner).filter(due__lte=now)
+    """An idiom that was only ever answered rightly in a quiz needs no review."""
+    return learner.memories.filter(Q(misses__gt=0) | Q(is_taught=True) | Q(in_list=True), due__lte=now)
 
 
 def remember(learner: User, shape: Shape, key: Key, choice: Choice, now: datetime) -> None:

@@ -4,7 +4,7 @@ from contextlib import nullcontext
 from datetime import datetime
 
 from django.db import IntegrityError, connection, transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from quiz.accounts.models import User
 from quiz.practice.models import Answer, Mode, Round, Source, Step
@@ -19,14 +19,20 @@ from quiz.problems.models import Problem, Question
 from quiz.system.consultations import consultation
 from quiz.system.predictions import predictions_for, store_questions
 
+HAS_OPEN_STEP = Exists(Step.objects.filter(round=OuterRef("pk"), answer=None))
+
 
 class NothingToPractise(Exception):
     pass
 
 
 def start_round(round_: Round) -> Round:
-    """Save the round with its questions."""
-    steps = [_step_for(problem, Mode(round_.mode)) for problem in choose_problems(round_)]
+    """Choose the round's questions, and save it."""
+    return save_round(round_, choose_problems(round_))
+
+
+def save_round(round_: Round, problems: list[Problem]) -> Round:
+    steps = [_step_for(problem, Mode(round_.mode)) for problem in problems]
     if not steps:
         raise NothingToPractise
     with transaction.atomic():
@@ -36,6 +42,11 @@ def start_round(round_: Round) -> Round:
             step.round, step.number = round_, number
         insert(Step, steps)
     return round_
+
+
+def unfinished_rounds(learner: User) -> QuerySet[Round]:
+    """The latest first."""
+    return learner.rounds.filter(HAS_OPEN_STEP, is_put_away=False).order_by("-pk")
 
 
 def record_answer(step: Step, learner: User, choice: Choice, now: datetime) -> Answer:
@@ -53,7 +64,7 @@ def marked_answer(step: Step, learner: User, choice: Choice, now: datetime) -> A
     """Not saved yet. Call it outside any transaction, since the model may have to answer first."""
     form = step.question.form
     # Or a pupil could read an exam's keys off a shared set, or the system's answers off a copy of their own.
-    is_users_text = not step.is_from_bank and step.round.source != Source.GROUP
+    is_users_text = not step.is_from_bank and step.round.source in (Source.SET, Source.REVIEW)
     with consultation(learner, form.texts) if is_users_text else nullcontext():
         [prediction] = predictions_for([step.question])
     marks, system_marks = form.marks(step.key, choice), form.marks(step.key, prediction.choice)
@@ -89,7 +100,8 @@ def save_answer(answer: Answer, learner: User) -> None:
     answer.is_first = is_contest and not first_attempt_at(learner.pk, step.problem_id)
     answer.save()
     add_to_tallies([answer])
-    if is_attempt:
+    # A placement asks far above the learner's level, and its misses would fill their first lessons.
+    if is_attempt and step.round.source != Source.PLACEMENT:
         remember(learner, step.question.shape, step.key, answer.choice, answer.answered_at)
 
 

@@ -1,7 +1,7 @@
 """Choosing the problems of a round."""
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from itertools import zip_longest
 from typing import Any
@@ -12,10 +12,12 @@ from quiz.accounts.models import User
 from quiz.idioms.comparing import named_idioms
 from quiz.idioms.models import Idiom, Level
 from quiz.practice.exams import PAPERS
-from quiz.practice.meanings import meaning_question
+from quiz.practice.goals import starting_level
+from quiz.practice.meanings import meaning_question, meaning_questions
 from quiz.practice.models import Exam, Mode, Round, Source
-from quiz.practice.plans import progress
+from quiz.practice.placement import QUESTIONS_PER_LEVEL
 from quiz.practice.review import due_memories
+from quiz.practice.study_lists import OWN, entries_in_order, study_lists
 from quiz.problems.forms import draft_form
 from quiz.problems.models import Kind, Problem, ProblemSet
 from quiz.sets.queries import problems_in, visible_sets
@@ -32,6 +34,7 @@ KINDS = {
     Mode.COHERENCE: Kind.COHERENCE,
     Mode.COMBINATION: Kind.COMBINATION,
 }
+WITH_OPTIONS = (Mode.RANDOM, Mode.CONFUSABLE)
 MOVE_UP_AT, MOVE_DOWN_BELOW = 0.8, 0.5
 
 # A problem's id and the idioms that it tests.
@@ -42,19 +45,21 @@ def choose_problems(round_: Round) -> list[Problem]:
     learner = round_.learner
     match round_.source:
         case Source.REVIEW:
-            return _fetch(_review_ids(learner, round_.started_at))
+            return _reviews(learner, round_.started_at)
         case Source.SET:
             return _from_set(learner, round_.problem_set)
         case Source.GROUP:
             return _drill(learner, named_idioms(round_.idioms)[0])
-        case Source.PLAN:
-            return _fetch(progress(learner.plan, round_.started_at).next_problems(ROUND_LENGTH))
+        case Source.LIST if round_.mode in WITH_OPTIONS and not (round_.level or round_.origin_kind):
+            return _from_list(round_)
+        case Source.PLACEMENT:
+            return fetch_problems(_placement_ids(learner))
         case Source.MOCK:
-            return _fetch(_mock_paper_ids(learner, Exam(round_.exam)))
-    return _fetch(_distinct(_freshest_first(learner, _candidates(round_))))
+            return fetch_problems(_mock_paper_ids(learner, Exam(round_.exam)))
+    return fetch_problems(_distinct(_freshest_first(learner, _candidates(round_))))
 
 
-def _fetch(ids: list[int]) -> list[Problem]:
+def fetch_problems(ids: list[int]) -> list[Problem]:
     problems = Problem.objects.in_bulk(ids)
     return [problems[pk] for pk in ids]
 
@@ -63,7 +68,7 @@ def suited_level(learner: User, mode: str) -> int:
     """The level of the last answers in this mode, one up if they went well and one down if badly."""
     answers = learner.answers.filter(mode=mode, level__isnull=False, step__round__source=Source.BANK)
     recent = list(answers.order_by("-pk").values_list("level", "correct")[:ROUND_LENGTH])
-    level = (recent[0][0] if recent else None) or Level.BEGINNER
+    level = (recent[0][0] if recent else None) or starting_level(learner)
     results = [correct for answered_level, correct in recent if answered_level == level]
     if len(results) < ROUND_LENGTH / 2:
         return level
@@ -77,7 +82,7 @@ def _candidates(round_: Round) -> list[Candidate]:
     if round_.source == Source.LIST or round_.origin_kind:
         idioms = Idiom.objects.all()
         if round_.source == Source.LIST:
-            idioms = idioms.filter(pk__in=round_.learner.memories.filter(in_list=True).values("idiom"))
+            idioms = idioms.filter(text__in=_listed(round_))
         if round_.origin_kind:
             idioms = idioms.filter(origin_kind=round_.origin_kind)
         wanted = set(idioms.values_list("text", flat=True))
@@ -127,21 +132,56 @@ def _distinct(
     return chosen
 
 
-def _review_ids(learner: User, now: datetime) -> list[int]:
-    due = list(due_memories(learner, now).order_by("due").values_list("idiom__text", flat=True))
-    wanted = set(due)
-    # The bank may not test an idiom that was missed in a set.
+def problem_for_each(
+    learner: User, idioms: list[Idiom], also: Sequence[Candidate] = ()
+) -> dict[Idiom, Problem]:
+    """The freshest problem that tests each, or else a question on its meaning.
+
+    An idiom is left out if the problem of an earlier one tests it too.
+    """
+    wanted = {idiom.text for idiom in idioms}
+    clozes = Problem.objects.bank().filter(kind=Kind.CLOZE, idiom__in=wanted).values_list("pk", "idiom")
+    candidates = [*((pk, [idiom]) for pk, idiom in clozes), *also]
+    # A sentence of the idiom's own tests it better, and is found sooner, than a longer problem.
+    if others := wanted.difference(*(tested for _, tested in candidates)):
+        longer = _tested(Problem.objects.bank().filter(kind__in=KINDS.values()).exclude(kind=Kind.CLOZE))
+        candidates += [c for c in longer if others.intersection(c[1])]
+    ordered = sorted(_freshest_first(learner, candidates), key=lambda c: len(c[1]) > 1)
+    ids: dict[Idiom, int | None] = {}
+    used: set[str] = set()
+    for idiom in idioms:
+        if idiom.text not in used:
+            ids[idiom] = next(iter(_distinct((c for c in ordered if idiom.text in c[1]), 1, used)), None)
+            used.add(idiom.text)
+    problems = Problem.objects.in_bulk(filter(None, ids.values()))
+    meanings = iter(meaning_questions([idiom for idiom, pk in ids.items() if not pk]))
+    return {idiom: problems[pk] if pk else next(meanings) for idiom, pk in ids.items()}
+
+
+def _reviews(learner: User, now: datetime) -> list[Problem]:
+    due = due_memories(learner, now).select_related("idiom").order_by("due")[:ROUND_LENGTH]
+    # An idiom that was missed in a set may be asked as it was there.
     missed = learner.answers.filter(correct=False, step__round__source=Source.SET).values("problem")
     own = Problem.objects.filter(pk__in=missed, problem_set__in=practisable_sets(learner), key__isnull=False)
-    pools = [*map(_of_kind, dict.fromkeys(KINDS.values())), _tested(own)]
-    candidates = [c for pool in pools for c in pool if wanted.intersection(c[1])]
-    best: dict[str, Candidate] = {}
-    ordered = _freshest_first(learner, candidates)
-    # A sentence of the idiom's own tests it better than a problem that it shares with others.
-    for candidate in sorted(ordered, key=lambda c: len(c[1]) > 1):
-        for idiom in candidate[1]:
-            best.setdefault(idiom, candidate)
-    return _distinct(best[idiom] for idiom in due if idiom in best)
+    return list(problem_for_each(learner, [memory.idiom for memory in due], _tested(own)).values())
+
+
+def _from_list(round_: Round) -> list[Problem]:
+    """Idioms that the learner has not met come first, and then those that are due soonest."""
+    texts, now = _listed(round_), round_.started_at
+    due = dict(round_.learner.memories.exclude(due=None).values_list("idiom__text", "due"))
+    ordered = sorted(random.sample(texts, len(texts)), key=lambda text: (text in due, due.get(text) or now))
+    return list(problem_for_each(round_.learner, entries_in_order(ordered[:ROUND_LENGTH])).values())
+
+
+def _listed(round_: Round) -> list[str]:
+    return study_lists(round_.learner)[round_.study_list or OWN].texts
+
+
+def _placement_ids(learner: User) -> list[int]:
+    """From easy to hard."""
+    pools = (_freshest_first(learner, _of_kind(Kind.CLOZE, level)) for level in Level)
+    return [pk for pool in pools for pk in _distinct(pool, QUESTIONS_PER_LEVEL)]
 
 
 def practisable_sets(learner: User) -> QuerySet[ProblemSet]:
@@ -168,7 +208,7 @@ def _drill(learner: User, idioms: list[Idiom]) -> list[Problem]:
     each = {idiom: [pk for pk, tested in ordered if idiom.text in tested] for idiom in idioms}
     meanings = [meaning_question(idiom, idioms) for idiom, ids in each.items() if not ids]
     in_turn = dict.fromkeys(pk for turn in zip_longest(*each.values()) for pk in turn if pk)
-    problems = [*_fetch(list(in_turn)[: ROUND_LENGTH - len(meanings)]), *meanings]
+    problems = [*fetch_problems(list(in_turn)[: ROUND_LENGTH - len(meanings)]), *meanings]
     return random.sample(problems, len(problems))
 
 

@@ -1,15 +1,35 @@
 from django.urls import path
 
-from quiz.practice.views import exams, home, mock_papers, notebook, progress, rounds, scoreboard
+from quiz.practice.views import (
+    exams,
+    home,
+    mock_papers,
+    notebook,
+    progress,
+    rounds,
+    scoreboard,
+    study_lists,
+    today,
+    words,
+)
 
 app_name = "practice"
 urlpatterns = [
     path("", home.home, name="home"),
+    path("today/", today.today, name="today"),
+    path("goal/", study_lists.overview, {"choosing": True}, name="goal"),
+    path("lists/", study_lists.overview, name="study_lists"),
+    path("lists/<slug:slug>/", study_lists.study_list, name="study_list"),
+    path("lists/<slug:slug>/deck/", study_lists.deck, name="deck"),
+    path("words/", words.words, name="words"),
     path("rounds/", home.start, name="start"),
     path("rounds/<int:round_id>/", rounds.round_page, name="round"),
     path("rounds/<int:round_id>/<int:number>/", rounds.step_page, name="step"),
     path("rounds/<int:round_id>/<int:number>/report/", rounds.report, name="report"),
     path("rounds/<int:round_id>/<int:number>/fits/", rounds.mine_fits, name="mine_fits"),
+    path("rounds/<int:round_id>/<int:number>/words/", words.step_words, name="step_words"),
+    path("rounds/<int:round_id>/cards/<int:number>/", today.card, name="card"),
+    path("rounds/<int:round_id>/away/", home.put_away, name="put_away"),
     path("exams/", exams.exams, name="exams"),
     path("exams/paper/<int:round_id>/", mock_papers.paper, name="paper"),
     path("exams/paper/<int:round_id>/<int:number>/", mock_papers.question, name="paper_question"),
@@ -17,7 +37,10 @@ urlpatterns = [
     path("progress/", progress.progress, name="progress"),
     path("notebook/", notebook.notebook, name="notebook"),
     path("notebook/anki/", notebook.anki_export, name="notebook_anki"),
+    path("notebook/deck/", notebook.deck, name="notebook_deck"),
     path("list/", notebook.notebook, {"listed": True}, name="list"),
     path("list/anki/", notebook.anki_export, {"listed": True}, name="list_anki"),
+    path("list/paste/", notebook.paste, name="paste"),
+    path("list/empty/", notebook.empty_list, name="empty_list"),
     path("list/<int:idiom_id>/", notebook.set_listed, name="set_listed"),
 ]

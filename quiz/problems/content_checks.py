@@ -1,11 +1,12 @@
 """Faults in the bundled content that no single field shows."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from difflib import SequenceMatcher
 
 from quiz.idioms.content import IdiomContent, Misuse
 from quiz.idioms.corrections import read_corrections
+from quiz.idioms.lists import BundledList
 from quiz.idioms.models import SHORTEST_IDIOM
 from quiz.problems.content import ProblemContent
 from quiz.problems.keys import plain_characters
@@ -36,6 +37,15 @@ def faults(idioms: IdiomContent, problems: ProblemContent, dictionary: Collectio
     for idiom, entry in idioms.entries.items():
         if entry.level and idiom not in offered:
             yield f"{idiom}: is a core idiom but no problem's option"
+
+
+def list_faults(lists: Mapping[str, BundledList], dictionary: Collection[str]) -> Iterator[str]:
+    for slug, bundled in lists.items():
+        for idiom, count in Counter(bundled.idioms).items():
+            if idiom not in dictionary:
+                yield f"{slug}: {idiom} is not in the dictionary"
+            if count > 1:
+                yield f"{slug}: {idiom} is a duplicate"
 
 
 def _entry_faults(idioms: IdiomContent, dictionary: Collection[str]) -> Iterator[str]:

@@ -4,6 +4,9 @@
   const lookup = document.getElementById("lookup");
   let retry = null;
 
+  // So that a streak's days begin at the learner's midnight.
+  document.cookie = `time_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
   function showFailure(event, message) {
     const { elt, verb, path, target, triggeringEvent } = event.detail.requestConfig;
     const submitter = triggeringEvent?.submitter;
@@ -51,9 +54,9 @@
     if (event.target === lookup && outside) lookup.close();
   });
 
-  // The second half of a double tap on "Next" must not answer the question that appears under it.
+  // The second half of a double tap on "Next" must not answer the question, or skip the card, that appears under it.
   document.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest(".choice")) event.preventDefault();
+    if (event.detail > 1 && event.target.closest(".choice, form.onward button")) event.preventDefault();
   });
 
   // A page restored by the back button may show a question that has been answered since.

@@ -3,6 +3,7 @@ from django.test import Client
 
 from chengyu_site.tests.database_fixtures import PASSWORD
 from quiz.accounts.models import User
+from quiz.practice.tests.playing import play
 
 pytestmark = pytest.mark.django_db
 
@@ -50,3 +51,36 @@ def test_guessing_locks_one_account_and_not_the_classroom(client_for):
         log_in("target", "guess")
     assert log_in("target", PASSWORD).status_code == 429
     assert log_in("classmate", PASSWORD).status_code == 302
+
+
+@pytest.mark.parametrize(("mine", "kept"), [("yes", 10), ("no", 0)])
+def test_a_guests_answers_enter_an_account_only_if_its_owner_claims_them(
+    bank, client, client_for, mine, kept
+):
+    user = client_for("me").user
+    play(client)
+    asked = client.post(
+        "/account/login/?next=/notebook/", {"username": "me", "password": PASSWORD}, follow=True
+    )
+    assert asked.context["history"].answers == 10 and not user.answers.exists()
+    assert "holds a guest’s history" in client.get("/").text
+    for choice in (mine, "yes"):
+        assert (
+            client.post("/account/guest/", {"mine": choice, "next": asked.context["next"]}).url
+            == "/notebook/"
+        )
+    assert user.answers.count() == kept and "holds a guest’s history" not in client.get("/").text
+
+
+def test_a_guest_without_a_history_is_not_asked_about(client, client_for):
+    client_for("me")
+    client.post("/account/", {})
+    assert client.post("/account/login/", {"username": "me", "password": PASSWORD}).url == "/"
+
+
+def test_registering_afresh_leaves_the_guests_answers_behind(bank, client):
+    play(client)
+    client.post(
+        "/account/register/", {"username": "me", "password1": PASSWORD, "password2": PASSWORD, "afresh": "on"}
+    )
+    assert not User.objects.get(username="me").answers.exists()

@@ -30,6 +30,20 @@ def play(client, mode="random", right=10, **choices):
     return round_
 
 
+def start_today(client, **goal):
+    return Round.objects.get(pk=client.post("/today/", goal).url.split("/")[2])
+
+
+def study(client, **goal):
+    """Finish a lesson with right answers."""
+    round_ = start_today(client, **goal)
+    for number, _ in enumerate(round_.cards, 1):
+        client.post(f"/rounds/{round_.pk}/cards/{number}/")
+    for step in steps(round_):
+        client.post(step.get_absolute_url(), reply(step))
+    return round_
+
+
 def only_problem(problem):
     """Leave one problem in the bank, so that every round asks it."""
     type(problem).objects.exclude(pk=problem.pk).update(is_retired=True)

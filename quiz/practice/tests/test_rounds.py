@@ -86,7 +86,7 @@ def test_a_round_resumes_at_its_first_open_question(client):
     round_ = start(client)
     answer(client, steps(round_)[0])
     assert client.get(round_.get_absolute_url()).url == steps(round_)[1].get_absolute_url()
-    assert client.get("/").context["unfinished"] == round_
+    assert client.get("/").context["unfinished"] == [round_]
 
 
 def test_nobody_else_can_see_or_answer_a_round(client, client_for):
@@ -99,7 +99,7 @@ def test_nobody_else_can_see_or_answer_a_round(client, client_for):
 
 
 def test_editing_a_problem_leaves_an_answer_as_it_was_shown(client):
-    Problem.objects.update(reasons=[], explanation="", explanation_en="")
+    Problem.objects.update(reasons=[], explanation="", explanation_en="", translation="")
     step = steps(start(client, "confusable"))[0]
     before = without_tokens(answer(client, step))
     step.problem.content = {"text": "另一句话____。", "options": ["一心一意", "三心二意"]}

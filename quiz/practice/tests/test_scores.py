@@ -61,6 +61,7 @@ def test_logging_in_adds_a_guests_history_and_keeps_the_earlier_first_attempt(cl
     play(client, right=0)
     play(me, right=1)
     client.post("/account/login/", {"username": "me", "password": PASSWORD})
+    client.post("/account/guest/", {"mine": "yes"})
     assert list(User.objects.all()) == [me.user]
     assert me.user.answers.count() == 12 and me.user.rounds.count() == 3
     assert not first_attempts(me.user).get(problem=problem).correct

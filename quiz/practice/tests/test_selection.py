@@ -47,7 +47,7 @@ def test_a_round_can_be_drawn_from_my_list(client):
     assert [step.problem.idiom for step in steps(start(client, source="list"))] == [idiom.text]
     client.post(f"/list/{idiom.pk}/", {"listed": "0"})
     response = client.post("/rounds/", {"mode": "random", "source": "list"}, follow=True)
-    assert "Add idioms from their pages" in response.text
+    assert "Your list is empty" in response.text
 
 
 def test_a_teachers_problems_are_never_asked(client, client_for):

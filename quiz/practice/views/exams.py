@@ -6,8 +6,10 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from quiz.accounts.access import Request, current_user, user_or_new_guest
+from quiz.practice.days import in_learners_time_zone
 from quiz.practice.exams import PAPERS
 from quiz.practice.forms import PlanForm
+from quiz.practice.goals import set_plan
 from quiz.practice.models import Plan, Source
 from quiz.practice.plans import progress
 
@@ -15,6 +17,7 @@ PAPERS_LISTED = 10
 
 
 @never_cache
+@in_learners_time_zone
 def exams(request: Request) -> HttpResponse:
     """The mock papers, and the plan with the form that sets it."""
     learner = current_user(request)
@@ -25,7 +28,7 @@ def exams(request: Request) -> HttpResponse:
     initial = {"exam": plan.exam, "date": plan.date} if plan else {}
     form = PlanForm(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
     if form.is_valid():
-        Plan.objects.update_or_create(learner=user_or_new_guest(request), defaults=form.cleaned_data)
+        set_plan(user_or_new_guest(request), **form.cleaned_data)
         return redirect("practice:exams")
     context: dict[str, Any] = {
         "form": form,

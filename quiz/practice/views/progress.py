@@ -7,6 +7,7 @@ from django.shortcuts import render
 from quiz.accounts.access import Request, current_user
 from quiz.idioms.models import Level, MisuseKind
 from quiz.practice import chart
+from quiz.practice.days import in_learners_time_zone
 from quiz.practice.progress import MOST_LISTED, confused_pairs, mastered, timeline, wins
 from quiz.practice.review import MASTERED_STABILITY
 from quiz.practice.scores import first_attempts, leader, scores_by
@@ -14,6 +15,7 @@ from quiz.practice.scores import first_attempts, leader, scores_by
 MASTERED_SHOWN = 24
 
 
+@in_learners_time_zone
 def progress(request: Request) -> HttpResponse:
     learner = current_user(request)
     if learner is None or not first_attempts(learner).exists():

@@ -11,13 +11,20 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import UserRequest, idempotent
+from quiz.accounts.models import User
+from quiz.practice.days import DAY, in_learners_time_zone, start_of_day, streak
 from quiz.practice.disputes import dispute, may_dispute
 from quiz.practice.forms import ReportForm
-from quiz.practice.models import Answer, Report, Source, Step
+from quiz.practice.models import Report, Round, Source, Step
+from quiz.practice.placement import level_for
+from quiz.practice.review import due_memories
 from quiz.practice.rounds import record_answer
 from quiz.practice.scores import Score, compared_score, other_learners, points_in_sql, score_of
+from quiz.practice.study_lists import entries_in_order, level_slug, study_lists
+from quiz.practice.today import lesson_for
 from quiz.prepared import prepared
 from quiz.problems.feedback import build_feedback
+from quiz.problems.keys import NO_CHOICE, Choice
 
 
 @prepared
@@ -34,23 +41,23 @@ class _Mark(NamedTuple):
     points: int
     mine: int | None
     its: int | None
+    system_choice: Choice | None
 
 
 @prepared
 def _mark_rows(learner_id: int, round_id: int) -> QuerySet[Step, Any]:
     steps = Step.objects.filter(round=round_id, round__learner=learner_id).order_by("number")
-    return steps.values_list("answer__is_disputed", *points_in_sql("answer__"))
+    return steps.values_list("answer__is_disputed", *points_in_sql("answer__"), "answer__prediction__choice")
 
 
 def _marks(learner_id: int, round_id: int) -> list[_Mark]:
     return [_Mark(*row) for row in _mark_rows(learner_id, round_id)]
 
 
-def _running_score(step: Step, marks: list[_Mark]) -> Score:
-    if step.round.source in (Source.BANK, Source.LIST):
-        return Score(*map(sum, zip(*(mark[1:] for mark in marks if mark.is_disputed is False), strict=True)))
-    # Other rounds may hold questions that the system has no way to answer.
-    return compared_score(Answer.objects.filter(step__round=step.round_id).select_related("prediction"))
+def _running_score(marks: list[_Mark]) -> Score:
+    """Without the questions that the system has no way to answer."""
+    counted = (m for m in marks if m.is_disputed is False and m.system_choice != NO_CHOICE)
+    return Score(*map(sum, zip(*((m.points, m.mine, m.its) for m in counted), strict=True)))
 
 
 def _own_step(request: UserRequest, round_id: int, number: int) -> Step:
@@ -66,6 +73,7 @@ def _open_step_url(round_id: int, marks: list[_Mark]) -> str | None:
 
 @never_cache
 @login_required
+@in_learners_time_zone
 def round_page(request: UserRequest, round_id: int) -> HttpResponse:
     """The next open question, or the result once there is none."""
     marks = _marks(request.user.pk, round_id)
@@ -94,7 +102,22 @@ def round_page(request: UserRequest, round_id: int) -> HttpResponse:
         "differed": differed,
         "both_wrong": [step for step in compared if not step.answer.correct and step not in differed],
     }
-    return render(request, "practice/result.html", context)
+    return render(request, "practice/result.html", context | _what_follows(request.user, steps[0].round))
+
+
+def _what_follows(learner: User, round_: Round) -> dict[str, Any]:
+    now = timezone.now()
+    if round_.source == Source.PLACEMENT:
+        level = level_for(round_.steps.filter(answer__correct=True).count())
+        return {"placed": study_lists(learner)[level_slug(level)]}
+    if round_.source == Source.TODAY:
+        return {
+            "lesson": lesson_for(learner, now),
+            "taught": entries_in_order(round_.cards),
+            "streak": streak(learner, now),
+            "due_tomorrow": due_memories(learner, start_of_day(now) + 2 * DAY).count(),
+        }
+    return {}
 
 
 @idempotent
@@ -105,6 +128,8 @@ def step_page(request: UserRequest, round_id: int, number: int) -> HttpResponse:
     answer = getattr(step, "answer", None)
     if answer is None and step.round.source == Source.MOCK:
         return redirect("practice:paper_question", round_id, number)
+    if answer is None and request.method == "GET" and (card := step.round.card_url_before(number)):
+        return HttpResponseRedirect(card)
     context: dict[str, Any] = {"step": step}
     if request.method == "POST":
         try:
@@ -117,7 +142,7 @@ def step_page(request: UserRequest, round_id: int, number: int) -> HttpResponse:
                 return redirect(step)
     marks = _marks(request.user.pk, round_id)
     done = sum(mark.mine is not None for mark in marks)
-    context |= {"marks": marks, "done": done, "score": _running_score(step, marks)}
+    context |= {"marks": marks, "done": done, "score": _running_score(marks)}
     if answer is None:
         return render(request, "practice/question.html", context)
     feedback = build_feedback(step.question.shape, step.key, answer.choice, answer.prediction, step.reasons)

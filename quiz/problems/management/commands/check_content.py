@@ -5,9 +5,10 @@ from django.core.management import BaseCommand, CommandError
 
 from quiz.idioms.content import read_idiom_content
 from quiz.idioms.content_files import ContentError
+from quiz.idioms.lists import bundled_lists
 from quiz.idioms.loading import idiom_records
 from quiz.problems.content import problem_records, read_problem_content
-from quiz.problems.content_checks import faults
+from quiz.problems.content_checks import faults, list_faults
 
 
 class Command(BaseCommand):
@@ -18,9 +19,10 @@ class Command(BaseCommand):
             idioms, problems = read_idiom_content(), read_problem_content()
             problem_records(problems, idioms)
             dictionary = idiom_records(idioms)
+            lists = bundled_lists()
         except ContentError as error:
             raise CommandError(error) from error
-        if found := list(faults(idioms, problems, dictionary)):
+        if found := [*faults(idioms, problems, dictionary), *list_faults(lists, dictionary)]:
             raise CommandError("\n".join(found))
         counts = {
             "idioms": len(dictionary),
@@ -34,6 +36,7 @@ class Command(BaseCommand):
             "write_in": len(problems.write_ins),
             "confusable_groups": len(idioms.confusables),
             "coherence": len(problems.groups),
+            "lists": len(lists),
             "variants": len(idioms.variants),
         }
         self.stdout.write(json.dumps(counts))
