@@ -18,4 +18,4 @@ class Hasher(Argon2PasswordHasher):
 def tried_username(request: HttpRequest, credentials: dict[str, Any] | None = None) -> str:
     """The name that a wrong password counts against, however it was spelled or padded."""
     typed = str((credentials or request.POST).get("username") or "")
-    return unicodedata.normalize("NFKC", typed.strip()[:MAX_USERNAME_LENGTH])[:MAX_USERNAME_LENGTH]
+    return unicodedata.normalize("NFKC", typed.strip()[:MAX_USERNAME_LENGTH]).lower()[:MAX_USERNAME_LENGTH]

@@ -1,6 +1,7 @@
 """Django's database sessions and their users, read by prepared queries: every request needs both."""
 
 from datetime import datetime
+from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
@@ -33,6 +34,19 @@ class Middleware(SessionMiddleware):
 
 
 class Backend(ModelBackend):
+    def authenticate(
+        self,
+        request: HttpRequest | None,
+        username: str | None = None,
+        password: str | None = None,
+        **kwargs: Any,
+    ) -> User | None:
+        """A phone capitalises the first letter, so case counts only where it tells two accounts apart."""
+        names = User.objects.values_list("username", flat=True)
+        if username and not names.filter(username=username).exists():
+            username = names.filter(username__iexact=username).first() or username
+        return super().authenticate(request, username, password, **kwargs)
+
     def get_user(self, user_id: int) -> User | None:
         return first(_active_user(user_id))
 

@@ -84,3 +84,16 @@ def test_registering_afresh_leaves_the_guests_answers_behind(bank, client):
         "/account/register/", {"username": "me", "password1": PASSWORD, "password2": PASSWORD, "afresh": "on"}
     )
     assert not User.objects.get(username="me").answers.exists()
+
+
+def test_case_counts_neither_for_logging_in_nor_for_the_lock_out(client_for):
+    client_for("zhangwei28")
+    assert log_in("Zhangwei28", PASSWORD).status_code == 302
+    for username in ["Zhangwei28", "ZHANGWEI28"] * 5:
+        log_in(username, "guess")
+    assert log_in("zhangwei28", PASSWORD).status_code == 429
+
+
+def test_accounts_that_differ_only_in_case_stay_apart(client_for):
+    users = [client_for(username).user for username in ("anna", "Anna")]
+    assert [log_in(user.username, PASSWORD).wsgi_request.user for user in users] == users
