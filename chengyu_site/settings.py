@@ -84,6 +84,7 @@ MIDDLEWARE = [
     "chengyu_site.middleware.Refusals",
     "quiz.idioms.display.reader_preferences",
     "quiz.classes.middleware.ExamConditions",
+    "quiz.classes.middleware.Vanishings",
     "axes.middleware.AxesMiddleware",
 ]
 

@@ -5,4 +5,4 @@ class ClassesConfig(AppConfig):
     name = "quiz.classes"
 
     def ready(self) -> None:
-        from quiz.classes import logins, personal_data  # noqa: F401  (connects their receivers)
+        from quiz.classes import deleting, logins, personal_data  # noqa: F401  (connects their receivers)

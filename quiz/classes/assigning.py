@@ -8,8 +8,11 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
+from quiz.classes.allowances import hold_results, keep_finished, reopen, timed_out
 from quiz.classes.limits import MAX_ASSIGNMENTS, MAX_QUESTIONS
 from quiz.classes.models import Assignment, Item
+from quiz.classes.notebook import note_results
+from quiz.classes.regrading import typed_blanks
 from quiz.problems.models import Problem
 from quiz.system.predictions import store_questions
 
@@ -35,6 +38,7 @@ def set_assignment(assignment: Assignment, problems: list[Problem]) -> Assignmen
     if assignment.classroom.assignments.count() >= MAX_ASSIGNMENTS:
         raise ValidationError(_("A class has at most %(limit)d assignments.") % {"limit": MAX_ASSIGNMENTS})
     assignment.question_count = len(problems)
+    assignment.full_marks = sum(typed_blanks(problem.key) or 1 for problem in problems)
     try:
         with transaction.atomic():
             assignment.save()
@@ -46,6 +50,7 @@ def set_assignment(assignment: Assignment, problems: list[Problem]) -> Assignmen
                     question=question,
                     key=problem.key,
                     first_key=problem.key,
+                    blanks=typed_blanks(problem.key),
                     explanation=problem.explanation,
                     explanation_en=problem.explanation_en,
                     reasons=problem.reasons,
@@ -60,15 +65,32 @@ def set_assignment(assignment: Assignment, problems: list[Problem]) -> Assignmen
     return assignment
 
 
-@transaction.atomic
-def change_assignment(assignment: Assignment, changes: Mapping[str, Any], now: datetime) -> None:
-    """Attempts that were not handed in follow the new times."""
-    current = Assignment.objects.locked(assignment.pk)
-    if current.is_exam and not current.is_sealed(now) and changes.keys() != {"title"}:
-        raise ValidationError(_("The results are released, so the exam’s times can no longer change."))
-    Assignment.objects.filter(pk=assignment.pk).update(**changes)
+def change_assignment(
+    assignment: Assignment, changes: Mapping[str, Any], now: datetime, reopens: bool = False
+) -> None:
+    """Running attempts follow the new times, and with `reopens` so do those that ran out of time."""
+    with transaction.atomic():
+        current = Assignment.objects.locked(assignment.pk)
+        was_sealed = current.is_sealed(now)
+        if current.is_exam and not was_sealed and changes.keys() != {"title"}:
+            raise ValidationError(_("The results are released, so the exam’s times can no longer change."))
+        keep_finished(current, now)
+        Assignment.objects.filter(pk=assignment.pk).update(**changes)
+        current.refresh_from_db()
+        if was_sealed:
+            hold_results(current)
+        for attempt in timed_out(current, now) if reopens else ():
+            reopen(attempt, now)
+    note_results(current, now)
 
 
 def release_results(assignment: Assignment, now: datetime) -> None:
     """Show the pupils the key. That ends the exam for everyone, and cannot be undone."""
-    Assignment.objects.sealed(now).filter(pk=assignment.pk).update(released_at=now)
+    with transaction.atomic():
+        current = Assignment.objects.locked(assignment.pk)
+        if current.is_sealed(now):
+            keep_finished(current, now)
+            current.allowances.update(deadline=None, may_start_again=False)
+            current.released_at = now
+            current.save(update_fields=["released_at"])
+    note_results(current, now)

@@ -21,7 +21,7 @@ class Bar:
     holds_system: bool
 
 
-def discrimination(marks: Sequence[bool], scores: Sequence[int]) -> float | None:
+def discrimination(marks: Sequence[int], scores: Sequence[int]) -> float | None:
     """The correlation between one question's marks and the scores on all the others."""
     rest = [score - mark for mark, score in zip(marks, scores, strict=True)]
     if len(marks) < FEWEST_FOR_DISCRIMINATION or len(set(marks)) < 2 or len(set(rest)) < 2:

@@ -6,8 +6,10 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from quiz.classes.limits import MAX_NAME_LENGTH, MAX_PUPILS, MAX_ROSTER_LENGTH
+from quiz.classes.limits import MAX_EXPLANATION_LENGTH, MAX_NAME_LENGTH, MAX_ROSTER_LENGTH, MAX_WEIGHT
+from quiz.classes.members import check_class_name, check_room
 from quiz.classes.models import Classroom, Item, Member
+from quiz.classes.regrading import typed_blanks
 from quiz.classes.roster import Roster, clean_name, read_roster
 from quiz.problems.keys import Key, plain_characters
 from quiz.problems.labels import letter
@@ -35,8 +37,7 @@ class ClassForm(forms.ModelForm):
 
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
-        if self.instance.teacher.classrooms.filter(name=name).exclude(pk=self.instance.pk).exists():
-            raise ValidationError(_("You already have a class of this name."))
+        check_class_name(self.instance.teacher.classrooms.exclude(pk=self.instance.pk), name)
         return name
 
 
@@ -73,8 +74,7 @@ class RosterForm(forms.Form):
         roster = read_roster(self.cleaned_data["roster"])
         if not roster.names:
             raise ValidationError(_("No names were found. Put one name on each line."))
-        if len(roster.names) > MAX_PUPILS:
-            raise ValidationError(_("A class has at most %(limit)d pupils.") % {"limit": MAX_PUPILS})
+        check_room(len(roster.names))
         return roster
 
 
@@ -84,11 +84,12 @@ class IssueForm(forms.Form):
     names = forms.Field(
         widget=forms.MultipleHiddenInput, error_messages={"required": _("Tick at least one name.")}
     )
+    # Those that a removed pupil had too, but that now belong to someone else.
+    namesakes = forms.Field(widget=forms.MultipleHiddenInput, required=False)
     form_token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
 
     def clean_names(self) -> list[str]:
-        if len(self.cleaned_data["names"]) > MAX_PUPILS:
-            raise ValidationError(_("A class has at most %(limit)d pupils.") % {"limit": MAX_PUPILS})
+        check_room(len(self.cleaned_data["names"]))
         return [NameField().clean(name) for name in self.cleaned_data["names"]]
 
 
@@ -127,3 +128,58 @@ class KeyForm(forms.Form):
 
     def key(self) -> Key:
         return self.cleaned_data["key"] if "key" in self.fields else list(self.cleaned_data.values())
+
+
+class ExplanationForm(forms.Form):
+    explanation = forms.CharField(
+        label=_("Explanation"),
+        required=False,
+        max_length=MAX_EXPLANATION_LENGTH,
+        widget=forms.Textarea({"rows": 4}),
+    )
+    explanation_en = forms.CharField(
+        label=_("Explanation in English"),
+        required=False,
+        max_length=MAX_EXPLANATION_LENGTH,
+        widget=forms.Textarea({"rows": 4}),
+        help_text=_("Pupils who use the site in English see this one, unless it is empty."),
+    )
+
+    def __init__(self, data: Any, item: Item) -> None:
+        super().__init__(
+            data, label_suffix="", initial={name: getattr(item, name) for name in self.base_fields}
+        )
+
+
+class WeightsForm(forms.Form):
+    def __init__(self, data: Any, items: list[Item]) -> None:
+        super().__init__(data)
+        self.items = items
+        for item in items:
+            self.fields[f"weight_{item.number}"] = forms.IntegerField(
+                min_value=0, max_value=MAX_WEIGHT, initial=item.weight
+            )
+            if typed_blanks(item.key):
+                self.fields[f"by_blank_{item.number}"] = forms.BooleanField(
+                    required=False, initial=bool(item.blanks)
+                )
+
+    def clean(self) -> None:
+        if not self.errors and not any(self.weights().values()):
+            raise ValidationError(_("At least one question must be worth a mark."))
+
+    def rows(self) -> list[tuple[Item, forms.BoundField, forms.BoundField | None]]:
+        return [
+            (
+                item,
+                self[f"weight_{item.number}"],
+                self[f"by_blank_{item.number}"] if typed_blanks(item.key) else None,
+            )
+            for item in self.items
+        ]
+
+    def weights(self) -> dict[int, int]:
+        return {item.number: self.cleaned_data[f"weight_{item.number}"] for item in self.items}
+
+    def by_blank(self) -> set[int]:
+        return {item.number for item in self.items if self.cleaned_data.get(f"by_blank_{item.number}")}

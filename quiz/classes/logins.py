@@ -1,29 +1,32 @@
-"""Accounts that a teacher makes for pupils. Their passwords are shown once and never stored."""
+"""Accounts that a teacher makes for pupils.
 
-import re
-import secrets
-from collections.abc import Sequence
+No password is stored. Each follows from a random token, which only the address of the page of slips holds,
+so that page can be loaded again.
+"""
+
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4, uuid5
 
 from axes.models import AccessAttempt
 from django.contrib.auth.hashers import make_password
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Lower
 from django.db.models.signals import pre_delete
 from django.dispatch import receiver
-from django.utils.text import slugify
-from pypinyin import lazy_pinyin
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from quiz.accounts.models import User
-from quiz.classes.members import add_members
+from quiz.classes.members import add_members, check_room, returning_pupils
 from quiz.classes.models import Classroom, IssuedLogin, Member
+from quiz.classes.usernames import DIGITS, free_usernames
 
 # No look-alikes, and no vowels to spell a word with.
-LETTERS, DIGITS = "fghkmprtvwxyz", "23456789"
-USERNAME_LETTERS = 14
+LETTERS = "fghkmprtvwxyz"
+SLIPS_SHOWN_FOR = timedelta(days=1)
 
 
 class AlreadyIssued(Exception):
@@ -37,22 +40,43 @@ class Slip:
     password: str
 
 
+def enrol_roster(
+    classroom: Classroom, names: Sequence[str], namesakes: Collection[str], form_token: UUID
+) -> list[Member]:
+    """Removed pupils come back, and are returned. The rest, with their `namesakes`, get new accounts."""
+    back = {
+        i: former for i, former in returning_pupils(classroom, names).items() if names[i] not in namesakes
+    }
+    new = [name for index, name in enumerate(names) if index not in back]
+    if IssuedLogin.objects.filter(form_token=_digest(form_token)).exists():
+        raise AlreadyIssued
+    check_room(classroom.members.count() + len(names))
+    issue_logins(classroom, new, form_token)
+    return add_members(classroom, [(former.pupil, former.name) for former in back.values()])
+
+
 def issue_logins(classroom: Classroom, names: Sequence[str], form_token: UUID) -> list[Slip]:
-    passwords = [_new_password() for _ in names]
-    # Before the transaction, which would keep every learner waiting.
-    hashes = [make_password(password) for password in passwords]
     while True:
-        users = [User(username=u, password=h) for u, h in zip(_free_usernames(names), hashes, strict=True)]
+        # Hashed before the transaction, which would keep every learner waiting.
+        users = [
+            User(username=u, password=make_password(_password(form_token, u))) for u in free_usernames(names)
+        ]
         try:
-            members = _enrol(classroom, users, names, form_token)
+            return [_slip(member, form_token) for member in _enrol(classroom, users, names, form_token)]
         except IntegrityError as error:
-            if IssuedLogin.objects.filter(form_token=form_token).exists():
+            if IssuedLogin.objects.filter(form_token=_digest(form_token)).exists():
                 raise AlreadyIssued from error
             # Try again only if someone has just taken one of the usernames.
             if not User.objects.filter(username__in=[user.username for user in users]).exists():
                 raise
-        else:
-            return [Slip(m.name, m.pupil.username, p) for m, p in zip(members, passwords, strict=True)]
+
+
+def slips_of(classroom: Classroom, token: UUID, now: datetime) -> list[Slip]:
+    """Those made lately with this token, without any whose password has changed since."""
+    members = resettable_members(classroom).filter(
+        pupil__issued_login__slip_made_at__gt=now - SLIPS_SHOWN_FOR
+    )
+    return [_slip(m, token) for m in members if m.pupil.issued_login.slip_seal == _seal(token, m.pupil)]
 
 
 def resettable_members(classroom: Classroom) -> QuerySet[Member]:
@@ -62,18 +86,22 @@ def resettable_members(classroom: Classroom) -> QuerySet[Member]:
         pupil__is_staff=False,
         pupil__is_superuser=False,
         pupil__is_teacher=False,
-    ).select_related("pupil")
+    ).select_related("pupil__issued_login")
 
 
-def reset_passwords(members: Sequence[Member]) -> list[Slip]:
+def reset_passwords(members: Sequence[Member], token: UUID | None = None) -> list[Slip]:
     """A new password ends the pupil's sessions, and lifts a lock-out for wrong passwords."""
-    slips = [Slip(member.name, member.pupil.username, _new_password()) for member in members]
-    for member, slip in zip(members, slips, strict=True):
-        member.pupil.password = make_password(slip.password)
+    token, pupils = token or uuid4(), [member.pupil for member in members]
+    for pupil in pupils:
+        pupil.password = make_password(_password(token, pupil.username))
     with transaction.atomic():
-        User.objects.bulk_update([member.pupil for member in members], ["password"])
-        AccessAttempt.objects.filter(username__in=[slip.username for slip in slips]).delete()
-    return slips
+        User.objects.bulk_update(pupils, ["password"])
+        for pupil in pupils:
+            IssuedLogin.objects.filter(pupil=pupil).update(
+                slip_seal=_seal(token, pupil), slip_made_at=timezone.now()
+            )
+        AccessAttempt.objects.filter(username__in=[pupil.username.lower() for pupil in pupils]).delete()
+    return [_slip(member, token) for member in members]
 
 
 @receiver(pre_delete, sender=Classroom)
@@ -86,32 +114,34 @@ def delete_unused_logins(instance: Classroom, **kwargs: Any) -> None:
 def _enrol(classroom: Classroom, users: list[User], names: Sequence[str], form_token: UUID) -> list[Member]:
     User.objects.bulk_create(users)
     IssuedLogin.objects.bulk_create(
-        IssuedLogin(pupil=user, teacher_id=classroom.teacher_id, form_token=form_token, position=position)
+        IssuedLogin(
+            pupil=user,
+            teacher_id=classroom.teacher_id,
+            form_token=_digest(form_token),
+            position=position,
+            slip_seal=_seal(form_token, user),
+            slip_made_at=timezone.now(),
+        )
         for position, user in enumerate(users)
     )
     return add_members(classroom, list(zip(users, names, strict=True)))
 
 
-def _random(alphabet: str, length: int) -> str:
-    return "".join(secrets.choice(alphabet) for _ in range(length))
+def _slip(member: Member, token: UUID) -> Slip:
+    return Slip(member.name, member.pupil.username, _password(token, member.pupil.username))
 
 
-def _new_password() -> str:
-    return _random(LETTERS, 4) + _random(DIGITS, 4)
+def _password(token: UUID, username: str) -> str:
+    digest = salted_hmac("slip password", f"{token} {username}", algorithm="sha256").digest()
+    alphabets = [LETTERS] * 4 + [DIGITS] * 4
+    return "".join(alphabet[byte % len(alphabet)] for alphabet, byte in zip(alphabets, digest, strict=False))
 
 
-def _free_usernames(names: Sequence[str]) -> list[str]:
-    """Each name in pinyin with a few digits, such as zhangwei47."""
-    stems = [re.sub("[^a-z]", "", slugify("".join(lazy_pinyin(name))))[:USERNAME_LETTERS] for name in names]
-    chosen: dict[int, str] = {}
-    digits = 2
-    while len(chosen) < len(names):
-        tries = {i: (s or "pupil") + _random(DIGITS, digits) for i, s in enumerate(stems) if i not in chosen}
-        users = User.objects.annotate(lower=Lower("username")).filter(lower__in=tries.values())
-        taken = {*users.values_list("lower", flat=True), *chosen.values()}
-        for index, username in tries.items():
-            if username not in taken:
-                chosen[index] = username
-                taken.add(username)
-        digits += 1
-    return [chosen[index] for index in range(len(names))]
+def _seal(token: UUID, pupil: User) -> str:
+    return salted_hmac(
+        "slip seal", f"{token} {pupil.username} {pupil.password}", algorithm="sha256"
+    ).hexdigest()
+
+
+def _digest(token: UUID) -> UUID:
+    return uuid5(token, "roster")

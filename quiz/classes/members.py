@@ -1,15 +1,17 @@
 """Making a class, and who is in it."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from quiz.accounts.models import User
 from quiz.classes.limits import MAX_CLASSES, MAX_NAME_LENGTH, MAX_PUPILS
-from quiz.classes.models import Classroom, IssuedLogin, Member
+from quiz.classes.models import Classroom, FormerMember, IssuedLogin, Member
 
 
 def may_start_classes(user: User) -> bool:
@@ -24,19 +26,50 @@ def start_class(teacher: User, name: str) -> Classroom:
     return teacher.classrooms.get_or_create(name=name)[0]
 
 
+def check_class_name(others: QuerySet[Classroom], name: str) -> None:
+    if others.filter(name=name).exists():
+        raise ValidationError(_("You already have a class of this name."))
+
+
+def check_room(pupils: int) -> None:
+    if pupils > MAX_PUPILS:
+        raise ValidationError(_("A class has at most %(limit)d pupils.") % {"limit": MAX_PUPILS})
+
+
 @transaction.atomic
 def add_members(classroom: Classroom, pupils: Sequence[tuple[User, str]]) -> list[Member]:
     """Add each pupil who is not in the class yet. A second 张伟 becomes 张伟 (2)."""
     Classroom.objects.select_for_update(no_key=True).get(pk=classroom.pk)
     present = dict(classroom.members.values_list("pupil", "name"))
     newcomers = [(pupil, name) for pupil, name in pupils if pupil.pk not in present]
-    if len(present) + len(newcomers) > MAX_PUPILS:
-        raise ValidationError(_("A class has at most %(limit)d pupils.") % {"limit": MAX_PUPILS})
+    check_room(len(present) + len(newcomers))
     for pupil, name in newcomers:
         present[pupil.pk] = _distinct(name, set(present.values()))
+    returning = classroom.former_members.filter(pupil__in=[pupil for pupil, _name in newcomers])
+    places = dict(returning.values_list("pupil", "pk"))
+    returning.delete()
     return Member.objects.bulk_create(
-        Member(classroom=classroom, pupil=pupil, name=present[pupil.pk]) for pupil, _name in newcomers
+        Member(pk=places.get(pupil.pk), classroom=classroom, pupil=pupil, name=present[pupil.pk])
+        for pupil, _name in newcomers
     )
+
+
+def returning_pupils(classroom: Classroom, names: Sequence[str]) -> dict[int, FormerMember]:
+    """By their index in `names`, the removed pupils whom a roster brings back."""
+    # Not a stranger who joined with the code under a pupil's name, and was removed at once.
+    known = Q(pupil__issued_login__isnull=False) | Q(pupil__attempts__assignment__classroom=classroom)
+    former = list(classroom.former_members.filter(known).distinct().select_related("pupil").order_by("pk"))
+    found = {}
+    for index, name in enumerate(names):
+        if pupil := next((each for each in former if roster_name(each.name) == name), None):
+            found[index] = pupil
+            former.remove(pupil)
+    return found
+
+
+def roster_name(name: str) -> str:
+    """Without the number that tells namesakes apart."""
+    return re.sub(r" \(\d+\)$", "", name)
 
 
 @transaction.atomic
@@ -46,7 +79,10 @@ def remove_member(member: Member, now: datetime) -> None:
     exams = attempts.filter(submitted_at=None).select_related("assignment")
     running = [attempt.pk for attempt in exams if attempt.assignment.is_exam and attempt.is_running(now)]
     attempts.filter(pk__in=running).update(submitted_at=now)
-    member.delete()
+    if Member.objects.filter(pk=member.pk).delete()[0]:
+        FormerMember.objects.create(
+            pk=member.pk, classroom=member.classroom, pupil=member.pupil, name=member.name
+        )
     User.objects.filter(pk=member.pupil_id, issued_login__isnull=False, last_login=None).delete()
 
 

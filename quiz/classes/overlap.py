@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.script import to_simplified
+from quiz.problems.forms import Form
 
 # This many characters in a row are a quotation, whatever surrounds them.
 QUOTATION = 10
@@ -46,6 +47,11 @@ class Fingerprint:
             if shared >= FEWEST_TRIPLES and any(run in bare for run in _runs(piece, QUOTATION)):
                 return True
         return False
+
+
+def bare_texts(form: Form) -> set[str]:
+    """Two questions that share one of these are the same, but for script, punctuation or options."""
+    return {_bare(text) for text in form.texts} - {""}
 
 
 def _bare(text: str) -> str:

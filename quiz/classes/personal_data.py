@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from quiz.accounts.export import exporting
 from quiz.accounts.models import User
-from quiz.classes.models import Response
+from quiz.classes.attempts import running_exam, unnoted_attempts
+from quiz.classes.models import Assignment, Response
 
 
 @receiver(exporting)
@@ -24,10 +25,11 @@ def pupil_results(user: User, now: datetime) -> list[dict[str, Any]]:
     """The user's own class answers as plain JSON data. An unreleased exam gives only what they chose."""
     responses = Response.objects.filter(attempt__pupil=user).order_by("attempt", "item__number")
     related = ["attempt__assignment__classroom", "item__question", "item__prediction"]
-    return [_record(response, now) for response in responses.select_related(*related)]
+    sitting = running_exam(unnoted_attempts(user), now)
+    return [_record(response, sitting, now) for response in responses.select_related(*related)]
 
 
-def _record(response: Response, now: datetime) -> dict[str, Any]:
+def _record(response: Response, sitting: Assignment | None, now: datetime) -> dict[str, Any]:
     assignment, item = response.attempt.assignment, response.item
     record = {
         "class": assignment.classroom.name,
@@ -36,12 +38,14 @@ def _record(response: Response, now: datetime) -> dict[str, Any]:
         "answered_at": response.answered_at.isoformat(),
         "choice": response.choice,
     }
-    if assignment.is_sealed(now):
+    if assignment.is_sealed(now) or assignment == sitting:
         return record
     return record | {
         "question": item.question.content,
         "key": item.key,
         "correct": response.correct,
+        "marks": response.points,
+        "out_of": item.worth,
         "system_choice": item.prediction.choice if item.prediction else None,
         "model_version": item.prediction.model_version if item.prediction else None,
     }

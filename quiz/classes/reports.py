@@ -5,10 +5,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
 from quiz.classes.figures import Bar, discrimination, distribution
-from quiz.classes.models import Assignment, Attempt, Item, Member, Response
-from quiz.problems.keys import Choice
+from quiz.classes.models import Allowance, Assignment, Attempt, Item, Member, Response
+from quiz.classes.regrading import typed_blanks
+from quiz.problems.keys import Choice, accepted_among
 from quiz.problems.labels import letter
 
 
@@ -20,13 +22,20 @@ class Paper:
     attempt: Attempt | None
     is_finished: bool
     responses: dict[int, Response]
+    allowance: Allowance | None = None
 
     @cached_property
     def score(self) -> int:
-        return sum(response.correct for response in self.responses.values())
+        return sum(response.points for response in self.responses.values())
 
     def has_right(self, item: Item) -> bool:
         return item.pk in self.responses and self.responses[item.pk].correct
+
+    def parts_correct(self, item: Item) -> int:
+        return self.responses[item.pk].parts_correct if item.pk in self.responses else 0
+
+    def points(self, item: Item) -> int:
+        return item.weight * self.parts_correct(item)
 
 
 @dataclass
@@ -43,6 +52,15 @@ class Pick:
 
 
 @dataclass
+class Blank:
+    """What was written in one of a question's several blanks."""
+
+    number: int
+    picks: list[Pick]
+    share: float | None
+
+
+@dataclass
 class ItemReport:
     item: Item
     # Who has finished, or has answered this question in practice. An answer left out is wrong.
@@ -50,12 +68,13 @@ class ItemReport:
 
     @property
     def share(self) -> float | None:
-        return statistics.fmean(paper.has_right(self.item) for paper in self.papers) if self.papers else None
+        correct = sum(paper.parts_correct(self.item) for paper in self.papers)
+        return correct / (self.item.parts * len(self.papers)) if self.papers else None
 
     @cached_property
     def discrimination(self) -> float | None:
         finished = [paper for paper in self.papers if paper.is_finished]
-        return discrimination([p.has_right(self.item) for p in finished], [p.score for p in finished])
+        return discrimination([p.points(self.item) for p in finished], [p.score for p in finished])
 
     @property
     def unanswered(self) -> list[Member]:
@@ -73,6 +92,26 @@ class ItemReport:
                 if not shape.choice_count and any(response.choice):
                     pick.response = response
         return sorted(picks.values(), key=lambda pick: 0 if shape.choice_count else -len(pick.members))
+
+    @cached_property
+    def blanks(self) -> list[Blank]:
+        """Empty unless several blanks are written in."""
+        return [self._blank(index) for index in range(typed_blanks(self.item.key) or 0)]
+
+    def _blank(self, index: int) -> Blank:
+        given = [(p.member, p.responses[self.item.pk]) for p in self.papers if self.item.pk in p.responses]
+        right = accepted_among(self.item.key[index], {response.choice[index] for _, response in given})
+        system: Any = self.item.prediction.choice if self.item.prediction else []
+        picks: dict[str, Pick] = {}
+        for member, response in given:
+            text = response.choice[index]
+            pick = Pick(
+                "", text, text in right, text in system[index : index + 1], [], response if text else None
+            )
+            picks.setdefault(text, pick).members.append(member)
+        correct = sum(len(pick.members) for pick in picks.values() if pick.correct)
+        commonest = sorted(picks.values(), key=lambda pick: -len(pick.members))
+        return Blank(index + 1, commonest, correct / len(self.papers) if self.papers else None)
 
     def _pick(self, choice: Choice, correct: bool) -> Pick:
         return Pick(
@@ -110,20 +149,28 @@ class Report:
         """None until the system has answered every question."""
         if self.system_answers < len(self.items):
             return None
-        return sum(bool(item.system_correct) for item in self.items)
+        return sum(item.system_points or 0 for item in self.items)
 
     @cached_property
     def compared(self) -> list[Item]:
         """The system stays out of the comparison on the questions that it has no way to answer."""
         return [item for item in self.items if not (item.prediction and item.prediction.abstains)]
 
+    @property
+    def compared_marks(self) -> int:
+        return sum(item.worth for item in self.compared)
+
+    @property
+    def full_marks(self) -> int:
+        return sum(item.worth for item in self.items)
+
     @cached_property
     def leads(self) -> dict[int, int]:
         """By the id of each member who has finished, their score less the system's."""
-        if self.system_score is None or not self.compared:
+        if self.system_score is None or not self.compared_marks:
             return {}
         finished = [paper for paper in self.papers if paper.is_finished]
-        return {p.member.pk: sum(map(p.has_right, self.compared)) - self.system_score for p in finished}
+        return {p.member.pk: sum(map(p.points, self.compared)) - self.system_score for p in finished}
 
     @property
     def winners(self) -> set[int]:
@@ -143,8 +190,12 @@ class Report:
 
     @property
     def distribution(self) -> list[Bar]:
-        same_scale = len(self.compared) == len(self.items)
-        return distribution(self.scores, len(self.items), self.system_score if same_scale else None)
+        same_scale = self.compared_marks == self.full_marks
+        return distribution(self.scores, self.full_marks, self.system_score if same_scale else None)
+
+    @property
+    def has_mistakes(self) -> bool:
+        return any(on_item.share not in (None, 1) for on_item in self.item_reports)
 
     @cached_property
     def item_reports(self) -> list[ItemReport]:
@@ -157,14 +208,18 @@ class Report:
 
 
 def assignment_report(assignment: Assignment, now: datetime) -> Report:
-    attempts = {attempt.pupil_id: attempt for attempt in assignment.attempts.defer("layout")}
+    items = {item.pk: item for item in assignment.items.select_related("question", "prediction")}
+    counted = assignment.attempts.counted()
+    attempts = {attempt.pupil_id: attempt for attempt in counted.select_related("allowance").defer("layout")}
+    allowances = {allowance.pupil_id: allowance for allowance in assignment.allowances.all()}
     responses: dict[int, dict[int, Response]] = defaultdict(dict)
-    for response in Response.objects.filter(attempt__assignment=assignment).defer("noted_key", "answered_at"):
+    for response in Response.objects.filter(attempt__in=counted).defer("noted_key", "answered_at"):
+        response.item = items[response.item_id]
         responses[response.attempt_id][response.item_id] = response
     papers = [
-        Paper(member, attempt, not attempt.is_running(now), responses[attempt.pk])
+        Paper(member, attempt, not attempt.is_running(now), responses[attempt.pk], attempt.allowance)
         if (attempt := attempts.get(member.pupil_id))
-        else Paper(member, None, False, {})
+        else Paper(member, None, False, {}, allowances.get(member.pupil_id))
         for member in assignment.classroom.members.select_related("pupil")
     ]
-    return Report(assignment, list(assignment.items.select_related("question", "prediction")), papers)
+    return Report(assignment, list(items.values()), papers)

@@ -2,21 +2,37 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from quiz.classes.limits import MAX_NAME_LENGTH
+from quiz.classes.surnames import COMPOUND
+from quiz.idioms.script import to_simplified
 
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 _CHINESE_NAME = re.compile(rf"[{_HAN}·]+(?:\([^()]*\)|[A-Za-z])?")
 _NUMBER = re.compile(r"(?<![^\s,、;])\(?\d+(?:[.、):]|号|\b|(?=[^\W\d]))")
 # Punctuation, a pupil's number or a phone number, or a WeChat mention.
 _BETWEEN_NAMES = re.compile(r"[,、;/|]|\d{3,}| @")
-_NAME_HEADING = re.compile(r"(?:学生|學生|中文)?(?:姓名|名字)|(?:pupil|student)|(?:full|pupil|student)?name")
+_PUPIL = "[学學][生员員]|考生|孩子|幼[儿兒]|同[学學]"
+_NAME_HEADING = re.compile(
+    rf"\*?(?:(?:{_PUPIL}|中文)?(?:姓名|名字)|{_PUPIL}|pupil|student|child|(?:full|(?:pupil|student|child)(?:'s)?)?name)"
+    r"(?:\([^()]*\)|[:*])?"
+)
+_PARENT = "家[长長]|[妈媽]{2}|爸爸|[父母][亲親]|[监監][护護]人|爷爷|爺爺|奶奶|parent|guardian|mother|father"
+# A class, a year or a group, as in 3班, 高一(3)班, 七年级2班 or 第1组.
+_COUNT = "[\\d一二三四五六七八九十]+"
+_GROUP = re.compile(
+    rf"(?:(?:[高初小][一二三四五六]|(?<![{_HAN}]){_COUNT}年[级級]?) ?|(?<![{_HAN}])第?|(?=\d))"
+    rf"(?:{_COUNT}\({_COUNT}\)|\({_COUNT}\)|{_COUNT})(?:班|小?[组組])"
+)
+_GENDER = re.compile("[男女]生?")
 _PART_HEADING = re.compile(r"(?:first|last|given|family|sur)name|姓|名")
 _NOT_A_NAME = re.compile(
     r"[男女]生?|[mf]|male|female|[序学學编編座][号號]|性[别別]|班[级級]|[备備][注註]|[电電][话話]|no\.?"
-    r"|.*年[级級].*|.{2,}班"
+    r"|.*年[级級].*|.{2,}班|民族|[汉漢回满滿壮壯苗藏彝侗瑶白傣黎畲羌]族|.{2,}族|住校|走[读讀]|住宿生?"
+    rf"|(?:共青)?[团團][员員]|少先[队隊][员員]|群[众眾]|班[长長]|已完成|(?:{_PARENT})(?:姓名|name|[电電][话話])?"
 )
 _TITLE = re.compile(r"(?:名[单單册冊]|接[龙龍]):?$")
 
@@ -29,7 +45,8 @@ class Roster:
 
     def take(self, text: str) -> None:
         if _is_name(text):
-            self.names.append(text)
+            # Parents sign a chain as 张伟妈妈.
+            self.names.append(re.sub(rf"(?<=[{_HAN}]{{2}})(?<!的)的?(?:{_PARENT})$", "", text))
         else:
             self.leave(text)
 
@@ -39,13 +56,17 @@ class Roster:
 
 
 def read_roster(text: str) -> Roster:
-    rows = [[clean_name(cell) for cell in line.split("\t")] for line in text.splitlines()]
+    rows = [[_clean_cell(cell) for cell in line.split("\t")] for line in text.splitlines()]
     rows = [row for row in rows if any(row)]
     if any(sum(map(bool, row)) > 1 for row in rows):
         return _read_table(rows)
     lines = ["".join(row) for row in rows]
     if any(_name_columns(re.split("[,;]", line)) and "," in line for line in lines):
         return _read_table([[cell.strip() for cell in re.split("[,;]", line)] for line in lines])
+    words = [line.split() for line in lines]
+    heading = next((index for index, row in enumerate(words) if len(row) > 1 and _name_columns(row)), None)
+    if heading is not None and all(len(row) == len(words[heading]) for row in words[heading:]):
+        return _read_table(words)
     return _read_lines(lines)
 
 
@@ -55,6 +76,16 @@ def clean_name(text: str) -> str:
     text = unicodedata.normalize("NFKC", re.sub("([①-⑳])", r" \1 ", text))
     visible = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return re.sub(rf"(?<=[{_HAN}])[•・‧](?=[{_HAN}])", "·", " ".join(visible.split()))
+
+
+def _clean_cell(text: str) -> str:
+    """Without the emoji that chat names carry."""
+    kept = (c for c in clean_name(text) if c in "·•" or unicodedata.category(c) not in ("So", "Sk", "Me"))
+    return clean_name(re.sub("[\ufe00-\ufe0f~]", "", "".join(kept)))
+
+
+def _without_group(text: str) -> str:
+    return _GROUP.sub(" ", text).replace("( )", "").strip()
 
 
 def _squeezed(text: str) -> str:
@@ -87,30 +118,55 @@ def _read_table(rows: list[list[str]]) -> Roster:
         return _read_bare_table(rows)
     for row in rows[:heading]:
         roster.leave(" ".join(row).strip())
-    groups = _name_columns(rows[heading])
-    body = rows[heading + 1 :]
+    above, body = rows[heading - 1] if heading else [], rows[heading + 1 :]
+    if body and _name_columns(body[0]):
+        above, heading, body = rows[heading], heading + 1, body[1:]
+    groups = [g for g in _name_columns(rows[heading]) if not _is_parents(g[0], rows[heading], above)]
     names = [[" ".join(row[i] for i in group if i < len(row)).strip() for group in groups] for row in body]
     for column in zip(*names, strict=True):
         for name in column:
-            roster.take(_unpadded(name))
+            roster.take(_unpadded(_without_group(name)))
     for row, found in zip(body, names, strict=True):
         if not any(found):
             roster.leave(" ".join(row).strip())
     return roster
 
 
+def _is_parents(column: int, heading: list[str], above: list[str]) -> bool:
+    """Whether a column called 姓名 stands under or after a heading such as 家长."""
+    over = [cell for cell in above[: column + 1] if cell]
+    is_second = any(group[0] < column for group in _name_columns(heading))
+    return is_second and any(re.search(_PARENT, cell.lower()) for cell in [*over[-1:], heading[column - 1]])
+
+
 def _read_bare_table(rows: list[list[str]]) -> Roster:
-    """Without a heading, every column of mostly different names counts, as in a seating plan."""
-    roster = Roster()
+    """Without a heading, every column of mostly different names counts, as in a seating plan.
+
+    Where rows are pupils' records, a later column of names holds their parents, unless it is numbered anew.
+    """
+    roster, pupils, is_numbered = Roster(), [""] * len(rows), False
+    has_details = any(_GENDER.fullmatch(cell) or re.search(r"\d{7}", cell) for row in rows for cell in row)
+    is_record = has_details or all(row[0][:1].isdigit() for row in rows)
     for column in zip_longest(*rows, fillvalue=""):
-        cells = [_unpadded(_NUMBER.sub("", cell, count=1).strip()) for cell in column if cell]
+        whole = [_unpadded(_NUMBER.sub("", _without_group(cell), count=1).strip()) for cell in column]
+        cells = [text for text, cell in zip(whole, column, strict=True) if cell]
         names = [cell for cell in cells if _is_name(cell)]
+        is_numbered = is_numbered or _counts_up(column)
         # Beside the first names, a column of remarks has gaps or repeats itself.
-        is_remarks = bool(roster.names) and 4 * len(set(names)) < 3 * max(len(names), len(rows) - 1)
-        is_names = 2 * len(names) > len(cells) and not is_remarks
+        is_remarks = 4 * len(set(names)) < 3 * max(len(names), len(rows) - 1)
+        share_surnames = sum(a[:1] == b[:1] != "" for a, b in zip(whole, pupils, strict=True))
+        are_parents = not is_numbered and (is_record or 2 * share_surnames > max(len(names), 2))
+        is_names = 2 * len(names) > len(cells) and not (roster.names and (is_remarks or are_parents))
+        if is_names:
+            pupils, is_numbered = whole, False
         for cell in cells if is_names else dict.fromkeys(cells):
             (roster.take if is_names else roster.leave)(cell)
     return roster
+
+
+def _counts_up(column: Sequence[str]) -> bool:
+    numbers = [int(found[1]) for cell in column if (found := re.match(r"\(?(\d{1,10})(?!\d)", cell))]
+    return bool(numbers) and all(1 <= later - earlier <= 3 for earlier, later in pairwise(numbers))
 
 
 def _unpadded(text: str) -> str:
@@ -135,24 +191,42 @@ def _read_lines(lines: list[str]) -> Roster:
 
 def _read_line(line: str, roster: Roster, one_name: bool) -> None:
     label, colon, rest = line.partition(":")
-    if colon and rest and not _NUMBER.match(label):
+    if colon and rest and not _NUMBER.match(_without_group(label)):
         roster.leave(label)
         line = rest
+    for group in _GROUP.findall(line):
+        roster.leave(group)
+    line = _without_group(line)
     pieces = [piece.strip(" .:-*•·@。") for piece in _BETWEEN_NAMES.split(_NUMBER.sub(",", line))]
     found = [name for piece in pieces if piece for name in _split_at_spaces(piece)]
-    for index, text in enumerate(found):
-        (roster.leave if one_name and index else roster.take)(text)
+    # One number or one gender makes the line one pupil's record, in which any later name is a parent's.
+    is_numbered = bool(_NUMBER.match(line)) and len(re.findall(r"(?<!\d)\d{1,3}(?!\d)", line)) == 1
+    is_record = sum(map(bool, map(_GENDER.fullmatch, found[1:]))) == 1 or (
+        is_numbered and "、" not in line[4:]
+    )
+    before = len(roster.names)
+    for text in found:
+        (roster.leave if (one_name or is_record) and len(roster.names) > before else roster.take)(text)
 
 
 def _split_at_spaces(text: str) -> list[str]:
-    """Spaces part Chinese names, but stand inside Latin ones and padded ones."""
+    """Spaces part Chinese names, but stand inside Latin ones, padded ones, and after a surname."""
     words = text.replace(" (", "(").split()
     if not all(map(_CHINESE_NAME.fullmatch, words)):
         return [text]
     names: list[str] = []
-    for word in words:
-        if names and len(names[-1]) == 1 and names[-1] not in "男女":
+    for word, following in pairwise([*words, ""]):
+        if names and _goes_on(names[-1], word, is_last=not following or bool(_GENDER.fullmatch(following))):
             names[-1] += word
         else:
             names.append(word)
     return names
+
+
+def _goes_on(name: str, word: str, is_last: bool) -> bool:
+    if _GENDER.fullmatch(name):
+        return False
+    if len(name) == 1 or COMPOUND.fullmatch(to_simplified(name)):
+        return True
+    # As in 张 小 雨.
+    return is_last and len(word) == 1 and len(name) <= 3 and _is_name(word)

@@ -13,8 +13,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from quiz.accounts.models import User
+from quiz.classes.allowances import may_reopen, timed_out
 from quiz.classes.limits import MAX_DAYS_AWAY, MAX_MINUTES
-from quiz.classes.models import Assignment, Classroom, Mode
+from quiz.classes.models import Allowance, Assignment, Attempt, Classroom, Mode
 
 EXAM_FIELDS = ("minutes", "shuffles", "releases_at_deadline")
 
@@ -137,13 +138,95 @@ class ChangeForm(ScheduleForm):
             self.fields = {name: field for name, field in self.fields.items() if name not in EXAM_FIELDS}
         elif not assignment.is_sealed(now):
             self.fields = {"title": self.fields["title"]}
+            return
+        self.fields["time_zone"].help_text = _("Times that you leave as they are stay at the same moment.")
+        if count := len(timed_out(assignment, now)):
+            self.fields["reopens"] = forms.BooleanField(
+                label=_("Reopen the attempts that ran out of time (%(count)d)") % {"count": count},
+                required=False,
+                initial=not assignment.is_exam,
+                help_text=_("Otherwise they stay finished, and their scores stand."),
+            )
 
     def is_exam(self) -> bool:
         return self.assignment.is_exam
 
     def clean_opens_at(self) -> datetime:
-        opens_at = self.cleaned_data["opens_at"] or min(self.assignment.opens_at, self.now)
+        opens_at = self._unless_untouched("opens_at") or min(self.assignment.opens_at, self.now)
         is_postponed = opens_at > self.assignment.opens_at
         if is_postponed and self.assignment.attempts.exists():
             raise ValidationError(_("Pupils have started, so it cannot open later."))
         return opens_at
+
+    def clean_deadline(self) -> datetime | None:
+        return self._unless_untouched("deadline")
+
+    def _unless_untouched(self, name: str) -> datetime | None:
+        """A time that was left alone was shown in the old time zone, and must not be read in a new one."""
+        before, typed = self.initial[name], self.cleaned_data[name]
+        if not (before and typed):
+            return typed
+        shown = before.astimezone(zoneinfo.ZoneInfo(self.assignment.time_zone))
+        return before if f"{shown:%F %R}" == f"{typed:%F %R}" else typed
+
+
+class AllowanceForm(forms.Form):
+    """Use it with the assignment's time zone active."""
+
+    REOPEN, AGAIN = "reopen", "again"
+
+    extra_minutes = forms.IntegerField(
+        label=_("Extra minutes"),
+        required=False,
+        min_value=0,
+        max_value=MAX_MINUTES,
+        help_text=_("Added to the time limit and to the class’s deadline."),
+    )
+    deadline = LocalTimeField(label=_("Later deadline"), required=False)
+
+    def __init__(self, data: Any, now: datetime, allowance: Allowance, attempt: Attempt | None) -> None:
+        initial = {"extra_minutes": allowance.extra_minutes or None, "deadline": allowance.deadline}
+        super().__init__(data, label_suffix="", initial=initial)
+        self.now, self.allowance, assignment = now, allowance, allowance.assignment
+        self.fields["deadline"].help_text = assignment.time_zone
+        if not assignment.is_exam:
+            del self.fields["extra_minutes"]
+        if assignment.deadline is None:
+            del self.fields["deadline"]
+        if attempt and not attempt.is_running(now):
+            choices = {
+                "": _("Leave it finished"),
+                self.REOPEN: _("Reopen it now, with its answers and the time that is left"),
+                self.AGAIN: _("Allow another attempt, which counts instead once it is begun"),
+            }
+            self.fields["attempt"] = forms.ChoiceField(
+                label=_("The finished attempt"),
+                required=False,
+                choices=[pair for pair in choices.items() if pair[0] != self.REOPEN or may_reopen(attempt)],
+                initial=self.AGAIN if allowance.may_start_again else "",
+                widget=forms.RadioSelect,
+            )
+
+    def clean_deadline(self) -> datetime | None:
+        deadline = self.cleaned_data["deadline"]
+        if deadline is None or deadline == self.allowance.deadline:
+            return deadline
+        if deadline <= self.now:
+            raise ValidationError(_("This time has passed. Check the date and the time zone."))
+        if deadline - self.now > timedelta(MAX_DAYS_AWAY):
+            raise ValidationError(_("Choose a time within a year of today."))
+        if deadline <= self.allowance.assignment.closes_at():
+            raise ValidationError(_("Choose a time after the class’s deadline."))
+        return deadline
+
+    def granted(self) -> Allowance:
+        return Allowance(
+            assignment=self.allowance.assignment,
+            pupil_id=self.allowance.pupil_id,
+            extra_minutes=self.cleaned_data.get("extra_minutes") or 0,
+            deadline=self.cleaned_data.get("deadline"),
+            may_start_again=self.cleaned_data.get("attempt") == self.AGAIN,
+        )
+
+    def reopens(self) -> bool:
+        return self.cleaned_data.get("attempt") == self.REOPEN

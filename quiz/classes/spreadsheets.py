@@ -8,11 +8,10 @@ from openpyxl import Workbook
 from openpyxl.styles import Alignment, Font
 from openpyxl.utils import get_column_letter
 
-from quiz.classes.models import Item
 from quiz.classes.reports import Paper, Report
 from quiz.classes.results import Gradebook
 from quiz.papers.cells import write_text
-from quiz.problems.keys import Choice, Key
+from quiz.problems.keys import Choice, Key, is_given_up
 from quiz.problems.labels import letter
 
 # A float is a share, and is shown as a percentage.
@@ -27,7 +26,7 @@ def gradebook_file(book: Gradebook) -> bytes:
         for line in book.lines
     ]
     below: list[Row] = [
-        [_("Out of"), None, *(assignment.question_count for assignment in book.assignments)],
+        [_("Out of"), None, *(assignment.full_marks for assignment in book.assignments)],
         [
             _("System"),
             None,
@@ -45,21 +44,37 @@ def answers_file(report: Report) -> bytes:
     for paper in report.papers:
         given = [paper.responses.get(item.pk) for item in items]
         answers.append([*_who(paper), *(_written(r.choice) if r else None for r in given)])
-        marks.append([*_who(paper), *(int(r.correct) if r else None for r in given)])
-    compared = len(report.compared)
-    score = _system_score(report.system_score, compared, len(items) - compared)
+        marks.append([*_who(paper), *(r.points if r else None for r in given)])
+    compared = report.compared_marks
+    score = _system_score(report.system_score, compared, report.full_marks - compared)
     system: Row = [_("System"), " ".join(report.model_versions), score]
     answers += [
         [],
-        [_("Key"), None, len(items), *(_written(item.key) for item in items)],
+        [_("Key"), None, report.full_marks, *(_written(item.key) for item in items)],
         [*system, *(_written(item.prediction.choice) if item.prediction else None for item in items)],
     ]
     marks += [
         [],
         [_("Share right"), None, None, *(on_item.share for on_item in report.item_reports)],
-        [*system, *map(_system_mark, items)],
+        [*system, *(item.system_points for item in items)],
+        [_("Out of"), None, report.full_marks, *(item.worth for item in items)],
     ]
-    return _workbook({_("Marks"): marks, _("Answers given"): answers})
+    sheets = {_("Marks"): marks, _("Answers given"): answers}
+    return _workbook(sheets | _blank_sheet(report))
+
+
+def _blank_sheet(report: Report) -> dict[str, list[Row]]:
+    """1 or 0 for each blank of the questions that have several written in, if there are any."""
+    blanks = [(on_item.item, blank) for on_item in report.item_reports for blank in on_item.blanks]
+    if not blanks:
+        return {}
+    columns = [
+        {m.pk: int(pick.correct) for pick in blank.picks for m in pick.members} for _item, blank in blanks
+    ]
+    heading = [_("Name"), _("Username"), _("Score"), *(f"{item.number} ({b.number})" for item, b in blanks)]
+    pupils: list[Row] = [[*_who(p), *(column.get(p.member.pk) for column in columns)] for p in report.papers]
+    shares: Row = [_("Share right"), None, None, *(blank.share for _item, blank in blanks)]
+    return {_("By blank"): [heading, *pupils, [], shares]}
 
 
 def _who(paper: Paper) -> Row:
@@ -77,13 +92,11 @@ def _system_score(score: int | None, compared: int, uncompared: int) -> int | st
     )
 
 
-def _system_mark(item: Item) -> int | None:
-    return None if item.system_correct is None else int(item.system_correct)
-
-
 def _written(choice: Choice | Key) -> str:
     if isinstance(choice, int):
         return letter(choice)
+    if is_given_up(choice):
+        return _("I don’t know")
     return "；".join(blank if isinstance(blank, str) else "/".join(blank) for blank in choice)
 
 

@@ -44,7 +44,10 @@ def _answer(assignment: Assignment, item: Item) -> None:
         [prediction] = predictions_for([item.question])
     with transaction.atomic():
         Assignment.objects.locked(assignment.pk)
-        item.refresh_from_db(fields=["key", "prediction", "system_correct"])
+        item.refresh_from_db(
+            fields=["key", "blanks", "prediction", "system_correct", "system_blanks_correct"]
+        )
         if item.prediction_id is None:
-            item.prediction, item.system_correct = prediction, prediction.mark(item.key)
-            item.save(update_fields=["prediction", "system_correct"])
+            item.prediction = prediction
+            item.mark_system()
+            item.save(update_fields=["prediction", "system_correct", "system_blanks_correct"])

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from quiz.classes.views import (
+    allowances,
     assignments,
     classrooms,
     home,
@@ -23,6 +24,7 @@ _classroom = [
     path("invite/new-code/", joining.new_code, name="new_code"),
     path("roster/", roster.roster, name="roster"),
     path("slips/", roster.new_slips, name="new_slips"),
+    path("slips/<str:token>/", roster.slips, name="slips"),
     path("gradebook/", classrooms.gradebook, name="gradebook"),
     path("gradebook.xlsx", classrooms.gradebook_download, name="gradebook_download"),
 ]
@@ -42,11 +44,15 @@ _assignment = [
     path("change/", assignments.change, name="change"),
     path("release/", assignments.release, name="release"),
     path("delete/", assignments.delete, name="delete_assignment"),
+    path("weights/", assignments.weights, name="weights"),
+    path("follow-up/", assignments.follow_up, name="follow_up"),
+    path("allowances/<int:member_id>/", allowances.allowance, name="allowance"),
     path("system/", assignments.system_progress, name="system_progress"),
     path("report/", reports.report, name="report"),
     path("report.xlsx", reports.download, name="report_download"),
     path("report/<int:number>/", reports.item, name="item"),
     path("report/<int:number>/accept/", reports.accept, name="accept"),
+    path("report/<int:number>/explanation/", reports.explanation, name="explanation"),
     path("papers/<int:member_id>/", reports.paper, name="paper"),
     path("projector/<int:number>/", reports.projector, name="projector"),
 ]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.queries import entries_for
 from quiz.problems.forms import Shape, form_of
-from quiz.problems.keys import NO_CHOICE, Choice, Key
+from quiz.problems.keys import NO_CHOICE, Choice, Key, is_given_up
 from quiz.problems.models import Prediction
 from quiz.problems.reasons import Reason
 from quiz.problems.rows import Facts, Feedback
@@ -34,6 +34,7 @@ def build_feedback(
         is_explained=bool(reasons),
         marks=marks,
         system_marks=system_marks,
+        is_given_up=is_given_up(choice),
     )
     form.explain(feedback, facts)
     for index, row in enumerate((feedback.options or feedback.sentences)[: shape.choice_count]):

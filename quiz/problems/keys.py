@@ -1,6 +1,7 @@
 """Keys, choices, and when a choice matches a key."""
 
 import unicodedata
+from collections.abc import Iterable
 
 from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.queries import usual_spellings
@@ -24,13 +25,27 @@ def is_correct(key: Key, choice: Choice | None) -> bool:
 
 def is_accepted(accepted: list[str], typed: str) -> bool:
     """Whether `typed` is one of the idioms, in either script or as a variant spelling."""
+    return bool(accepted_among(accepted, [typed]))
+
+
+def accepted_among(accepted: list[str], typed: Iterable[str]) -> set[str]:
+    """The typed texts that `is_accepted` accepts, found in one query at most."""
     # A teacher's own idiom may not convert back (著 is also a simplified character), so compare both ways.
-    written = {plain_characters(typed), comparable(typed)}
+    written = {text: {plain_characters(text), comparable(text)} for text in typed}
     forms = {comparable(idiom) for idiom in accepted}
-    if written & (forms | {to_traditional(form) for form in forms}):
-        return True
-    usual = usual_spellings(written | forms)
-    return bool({usual.get(text, text) for text in written} & {usual.get(form, form) for form in forms})
+    in_both_scripts = forms | {to_traditional(form) for form in forms}
+    others = {text: spellings for text, spellings in written.items() if not spellings & in_both_scripts}
+    usual = usual_spellings(forms.union(*others.values())) if others else {}
+    wanted = {usual.get(form, form) for form in forms}
+    wrong = {
+        text for text, spellings in others.items() if wanted.isdisjoint(usual.get(s, s) for s in spellings)
+    }
+    return written.keys() - wrong
+
+
+def is_given_up(choice: Choice | Key | None) -> bool:
+    """Whether the learner said "I don't know", which leaves every blank empty."""
+    return isinstance(choice, list) and choice != NO_CHOICE and not any(choice)
 
 
 def plain_characters(text: str) -> str:

@@ -107,6 +107,7 @@ class Feedback:
     misjudged: list[Row] = field(default_factory=list)
     # The text in English, with the key filled in.
     translation: str = ""
+    is_given_up: bool = False
 
     @property
     def first_shown(self) -> Row | None:

@@ -9,7 +9,7 @@
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zones && [...zones.options].some((option) => option.value === zone)) zones.value = zone;
 
-  // A second click would replace the only page that shows the passwords.
+  // A second click would cut off the reply to the first.
   for (const form of document.querySelectorAll("[data-once]")) {
     let sentAt = -Infinity;
     form.addEventListener("submit", (event) => {

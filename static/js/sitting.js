@@ -1,8 +1,10 @@
-// The clock of an exam or a mock paper. The server keeps the real one, and pages work without this file.
+// The clock and the saving of an exam or a mock paper. The server keeps the real clock, and pages work without this file.
 (() => {
   const SHOWN_FROM_SECONDS = 10 * 3600;
   const URGENT_SECONDS = 60;
   const TYPING_PAUSE_MS = 600;
+  const RETRY_MS = 2000;
+  const TIMEOUT_MS = 8000;
 
   // Counted from the seconds that the server sent, so a device whose clock is wrong still shows the truth.
   let ticking;
@@ -19,36 +21,109 @@
       timer.classList.toggle("ending", left <= URGENT_SECONDS);
       if (left === 0) {
         clearInterval(ticking);
-        location.assign(timer.dataset.then);
+        leaveFor(timer.dataset.then);
       }
     };
     ticking = setInterval(tick, 500);
     tick();
   }
-  startTimer();
-  document.addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && startTimer());
 
   // In an exam a typed idiom is saved without a click, in case time runs out or the pupil moves on.
-  let pause = null;
-  function cancelSaving() {
-    clearTimeout(pause);
-    pause = null;
+  // `unsaved` is the form whose text the server has not acknowledged.
+  let unsaved = null;
+  let saving = null;
+  let isRefused = false;
+  let pause;
+  const typedIn = (form) => new FormData(form).getAll("typed").map((text) => text.trim());
+
+  function say(state, reason = "") {
+    const status = document.querySelector("[data-save-status]");
+    status.className = state === "unsaved" ? "notice error" : "muted small";
+    status.textContent = `${status.dataset[state]} ${status.dataset[reason] ?? reason}`;
   }
-  function saveTyping() {
-    cancelSaving();
-    const form = document.querySelector("[data-saves-typing]");
-    if (!form?.checkValidity()) return;
+
+  function saveAfter(milliseconds) {
+    clearTimeout(pause);
+    pause = setTimeout(save, milliseconds);
+  }
+
+  function post(form) {
     const body = new URLSearchParams(new FormData(form));
     body.set("while_typing", "");
-    // If this fails, the answer button still saves, and reports a failure.
-    fetch(form.action, { method: "POST", body, keepalive: true, redirect: "manual" }).catch(() => {});
+    if (!typedIn(form).some(Boolean)) body.set("give_up", "1");
+    const signal = AbortSignal.timeout?.(TIMEOUT_MS);
+    return fetch(form.action, { method: "POST", body, keepalive: true, redirect: "manual", signal });
   }
+
+  // One request at a time, so that an older text never arrives last.
+  function save() {
+    clearTimeout(pause);
+    return (saving ??= sendChanges().finally(() => (saving = null)));
+  }
+
+  async function sendChanges() {
+    while (unsaved) {
+      const form = unsaved;
+      const sent = typedIn(form);
+      const reply = await post(form).catch(() => null);
+      const refusal = reply?.status === 422 && (await reply.text().catch(() => null));
+      if (form !== unsaved || String(sent) !== String(typedIn(form))) continue;
+      isRefused = Boolean(refusal);
+      if (isRefused) return say("unsaved", refusal);
+      // The attempt, the assignment or the login has ended, and the page will say which.
+      if (reply?.type === "opaqueredirect" || reply?.status === 404) return leaveFor(form.action);
+      if (reply?.status !== 204) {
+        saveAfter(RETRY_MS);
+        return say("unsaved", "retrying");
+      }
+      unsaved = null;
+      say(sent.some(Boolean) ? "saved" : "emptied");
+    }
+  }
+
+  function leaveFor(address) {
+    unsaved = null;
+    location.assign(address);
+  }
+
   for (const type of ["input", "compositionend"]) {
     document.addEventListener(type, (event) => {
-      cancelSaving();
-      if (!event.isComposing) pause = setTimeout(saveTyping, TYPING_PAUSE_MS);
+      const form = event.target.closest("[data-saves-typing]");
+      if (!form) return;
+      [unsaved, isRefused] = [form, false];
+      say("saving");
+      if (event.isComposing) clearTimeout(pause);
+      else saveAfter(TYPING_PAUSE_MS);
     });
   }
-  document.addEventListener("submit", cancelSaving, true);
-  window.addEventListener("pagehide", () => pause !== null && saveTyping());
+
+  // A link waits for the text to be saved. Once the pupil has been told why it cannot be, they may leave it.
+  document.addEventListener("click", async (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || !unsaved) return;
+    event.preventDefault();
+    if (isRefused) return leaveFor(link.href);
+    await save();
+    if (!unsaved) leaveFor(link.href);
+  });
+
+  // So does the answer button, which then saves the text itself.
+  document.addEventListener("htmx:confirm", (event) => {
+    if (event.target !== unsaved) return;
+    clearTimeout(pause);
+    if (!saving) return;
+    event.preventDefault();
+    saving.then(() => event.detail.issueRequest(true));
+  });
+  document.addEventListener("htmx:afterRequest", (event) => {
+    if (event.target === unsaved && !event.detail.successful) say("unsaved");
+  });
+  document.addEventListener("htmx:beforeOnLoad", (event) => {
+    if (event.target === unsaved && event.detail.xhr.status === 200) unsaved = null;
+  });
+
+  window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+  window.addEventListener("pagehide", () => unsaved && post(unsaved).catch(() => {}));
+  document.addEventListener("htmx:afterSwap", (event) => event.target.id === "main" && startTimer());
+  startTimer();
 })();

@@ -12,7 +12,7 @@ from quiz.idioms.models import Idiom
 from quiz.problems.models import Prediction, Problem, ProblemSet
 from quiz.system.predictions import store_questions
 
-from .papers import EXPLANATION, IDIOMS, PROBLEMS, url
+from .papers import EXPLANATION, IDIOMS, PASSAGE, PASSAGE_KEY, PROBLEMS, url
 
 
 class Clock:
@@ -86,6 +86,13 @@ def problem_set(teacher, set_for):
 
 
 @pytest.fixture
+def passage(problem_set):
+    """Adds question 6, with three blanks to write in. Ask for it before the assignment."""
+    Idiom.objects.bulk_create([Idiom(text=idiom) for [idiom] in PASSAGE_KEY], ignore_conflicts=True)
+    return problem_set.problems.create(position=5, content={"text": PASSAGE}, key=PASSAGE_KEY)
+
+
+@pytest.fixture
 def exam_form(classroom):
     return lambda **fields: {
         "classroom": classroom.pk,
@@ -143,6 +150,6 @@ def issue(teacher, classroom):
 
     def make(*names):
         data = {"issue": "", "names": names, "roster": "\n".join(names), "form_token": uuid.uuid4()}
-        return teacher.post(url("roster", classroom), data).context["slips"]
+        return teacher.post(url("roster", classroom), data, follow=True).context["slips"]
 
     return make

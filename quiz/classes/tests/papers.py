@@ -1,6 +1,9 @@
 """One problem of each kind, and ways to sit them."""
 
+from io import BytesIO
+
 from django.urls import reverse
+from openpyxl import load_workbook
 
 from quiz.classes.models import Attempt
 from recommender.problems import parse_problem
@@ -29,6 +32,8 @@ PROBLEMS = [
 IDIOMS = {idiom for content, _ in PROBLEMS for idiom in parse_problem(content).idioms}
 RIGHT = {1: 1, 2: 0, 3: "半途而废", 4: 2, 5: 2}
 WRONG = {1: 0, 2: 3, 3: "浅尝辄止", 4: 0, 5: 0}
+PASSAGE = "学习不能____，而要____，基础打牢了，成绩自然____。"
+PASSAGE_KEY = [["拔苗助长"], ["循序渐进"], ["水到渠成"]]
 
 
 def url(name, *things):
@@ -37,7 +42,7 @@ def url(name, *things):
 
 def answer(client, assignment, number, choice, **extra):
     """Answer the teacher's question `number` with the teacher's option `choice`, wherever they are shown."""
-    layout = Attempt.objects.get(assignment=assignment, pupil=client.user).layout
+    layout = Attempt.objects.counted().get(assignment=assignment, pupil=client.user).layout
     position, order = next((i, order) for i, (n, order) in enumerate(layout, 1) if n == number)
     data = {"choice": order.index(choice)} if isinstance(choice, int) else {"typed": choice}
     return client.post(url("question", assignment, position), data | extra)
@@ -53,3 +58,11 @@ def sit(client, assignment, choices, hand_in=True):
 
 def misses(client):
     return dict(client.user.memories.filter(misses__gt=0).values_list("idiom__text", "misses"))
+
+
+def report_of(teacher, assignment):
+    return teacher.get(url("report", assignment)).context["report"]
+
+
+def workbook(response):
+    return load_workbook(BytesIO(b"".join(response.streaming_content)))

@@ -38,8 +38,10 @@ def test_a_class_sits_an_exam_together_while_its_key_is_corrected(school):
     teacher = Visitor(school).register("teacher")
     classroom = last_number(teacher.post("/classes/new/", {"name": "一班"}))
     roster = {"issue": "", "names": ["张伟"] * PUPILS, "roster": "张伟", "form_token": uuid.uuid4()}
-    pages = "".join(reply.text for reply in twice(teacher, f"/classes/{classroom}/roster/", roster))
-    slips = re.findall(r"<dd>(\w+)</dd>\s*<dt>Password</dt><dd>(\w+)</dd>", pages)
+    [address] = {
+        reply.headers["Location"] for reply in twice(teacher, f"/classes/{classroom}/roster/", roster)
+    }
+    slips = re.findall(r"<dd>(\w+)</dd>\s*<dt>Password</dt><dd>(\w+)</dd>", teacher.get(address).text)
     assert len(slips) == school.count("classes_member") == PUPILS
 
     drawn = teacher.post("/sets/draw/", {"title": "测验", "kind": "cloze", "count": QUESTIONS})

@@ -14,7 +14,7 @@ PUBLIC = {"home", "enter_code"}
 ANY_ACCOUNT = {"join"}
 ANY_TEACHER = {"new"}
 PUPILS = {"assignment", "start", "question", "hand_in", "review"}
-POST_ONLY = {"new", "start", "new_code", "system_progress", "accept"}
+POST_ONLY = {"new", "start", "new_code", "system_progress", "accept", "explanation", "follow_up"}
 
 
 def routes(patterns, parameters=()):
@@ -43,6 +43,7 @@ def visit(classroom, problem_set, exam, pupil, teacher):
         "code": classroom.join_code,
         "position": 1,
         "number": 3,
+        "token": exam.form_token,
     }
     data = {"response": exam.items.get(number=3).responses.get().pk, "name": "改名", "title": "改名"}
 

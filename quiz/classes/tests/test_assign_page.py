@@ -4,6 +4,7 @@ import pytest
 
 from quiz.classes import assigning
 from quiz.classes.models import Assignment
+from quiz.idioms.script import to_traditional
 from quiz.problems.models import Prediction, ProblemSet
 from quiz.system.consultations import consultation
 
@@ -105,3 +106,20 @@ def test_the_systems_answers_name_their_model_and_outlast_it(teacher, exam):
     for address in (url("report", exam), url("item", exam, 1)):
         assert "bilstm-earlier" in teacher.get(address).text
     assert Prediction.objects.count() == 5
+
+
+def test_homework_and_an_exam_with_the_same_questions_warn_of_each_other(teacher, problem_set, assign, clock):
+    to_exam, to_homework = "shows pupils the keys of this exam", "keys of an exam that is not released"
+    assert to_exam not in teacher.get(url("assign", problem_set)).text
+    homework = assign(mode="practice", deadline="2027-03-01T10:00")
+    problem_set.problems.exclude(position=0).delete()
+    problem_set.problems.update(content={"text": to_traditional(CLOZE)}, key=[["画蛇添足"]])
+    assert to_exam in teacher.get(url("assign", problem_set)).text
+    exam = assign()
+    assert teacher.get(url("report", exam)).context["clashes"] == [(homework, 1)]
+    assert all(
+        to_homework in teacher.get(page).text
+        for page in (url("report", homework), url("assign", problem_set))
+    )
+    clock.advance(hours=1)
+    assert to_exam not in teacher.get(url("report", exam)).text

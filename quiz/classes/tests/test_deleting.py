@@ -1,6 +1,7 @@
 import pytest
 
 from quiz.accounts.models import User
+from quiz.classes import attempts
 from quiz.classes.models import Assignment, Attempt, Classroom, IssuedLogin, Response
 
 from .papers import RIGHT, WRONG, misses, sit, url
@@ -41,3 +42,18 @@ def test_deleting_a_running_exam_frees_its_pupils_and_keeps_the_set(teacher, pup
     teacher.post(url("delete_assignment", exam))
     assert pupil.get("/").status_code == 200
     assert not Attempt.objects.exists() and problem_set.problems.count() == 5
+
+
+@pytest.mark.parametrize("step", ["start_attempt", "save_response", "hand_in"])
+def test_a_pupil_is_told_of_a_deletion_even_in_the_middle_of_a_request(step, exam, pupil, monkeypatch):
+    pupil.post(url("start", exam))
+    real, gone = getattr(attempts, step), Assignment.objects.filter(pk=exam.pk)
+    monkeypatch.setattr(attempts, step, lambda *arguments: gone.delete() and real(*arguments))
+    pages = {
+        "start_attempt": url("start", exam),
+        "save_response": url("question", exam, 1),
+        "hand_in": url("hand_in", exam),
+    }
+    reply = pupil.post(pages[step], {"choice": 0, "typed": "半途而废"})
+    assert reply.status_code == 404 and "This assignment has been deleted" in reply.text
+    assert pupil.post(pages[step], headers={"HX-Request": "true"})["HX-Redirect"] == url("assignment", exam)

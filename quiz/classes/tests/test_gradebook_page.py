@@ -1,13 +1,6 @@
-from io import BytesIO
-
 import pytest
-from openpyxl import load_workbook
 
-from .papers import RIGHT, WRONG, sit, url
-
-
-def workbook(response):
-    return load_workbook(BytesIO(b"".join(response.streaming_content)))
+from .papers import RIGHT, WRONG, sit, url, workbook
 
 
 def test_the_gradebook_has_a_line_for_each_pupil_and_the_system(

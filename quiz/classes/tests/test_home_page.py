@@ -14,7 +14,8 @@ def test_a_visitor_is_shown_both_ways_in(client, db):
 
 def test_a_teacher_makes_a_class_once_and_finds_the_sets(teacher):
     first, second = (teacher.post(url("new"), {"name": "初二（1）班"}) for _ in range(2))
-    assert first.url == second.url == teacher.user.classrooms.get().get_absolute_url()
+    assert first.url == teacher.user.classrooms.get().get_absolute_url()
+    assert "You already have a class of this name" in second.text
     page = teacher.get(url("home")).text
     assert "初二（1）班" in page and reverse("problems:sets") in page
 

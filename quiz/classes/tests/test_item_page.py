@@ -2,7 +2,7 @@ import pytest
 
 from quiz.classes.models import Response
 
-from .papers import RIGHT, WRONG, misses, sit, url
+from .papers import EXPLANATION, RIGHT, WRONG, misses, sit, url
 
 
 def scores(teacher, assignment):
@@ -73,3 +73,22 @@ def test_the_notebook_follows_a_corrected_key(teacher, practice, pupil, enrol):
     assert "It was:" in pupil.get(url("review", practice, 1)).text
     other.get("/notebook/")
     assert (misses(pupil), misses(other)) == ({}, {"锦上添花": 1})
+
+
+def test_an_explanation_of_the_old_key_is_hidden_until_the_teacher_rewrites_it(teacher, practice, pupil):
+    sit(pupil, practice, {1: 0})
+    assert "written for the old key" in teacher.post(url("item", practice, 1), {"key": 0}, follow=True).text
+    page = pupil.get(url("review", practice, 1)).text
+    assert EXPLANATION not in page and page.index("has changed the key") < page.index("✓ Right")
+    assert "at most 5000" in teacher.post(url("explanation", practice, 1), {"explanation": "长" * 5001}).text
+    teacher.post(url("explanation", practice, 1), {"explanation": "小船使画更美。"})
+    assert "小船使画更美。" in pupil.get(url("review", practice, 1)).text
+    teacher.post(url("item", practice, 1), {"key": 1})
+    assert "小船使画更美。" not in pupil.get(url("review", practice, 1)).text
+
+
+def test_accepting_one_more_idiom_keeps_the_explanation(teacher, practice, pupil):
+    sit(pupil, practice, {3: "浅尝辄止"})
+    teacher.post(url("explanation", practice, 3), {"explanation": "没有坚持下去。"})
+    teacher.post(url("accept", practice, 3), {"response": Response.objects.get().pk})
+    assert "没有坚持下去。" in pupil.get(url("review", practice, 3)).text

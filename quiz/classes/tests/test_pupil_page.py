@@ -4,13 +4,8 @@ from django.urls import reverse
 
 from quiz.accounts.models import User
 from quiz.classes.members import add_members
-from quiz.classes.models import Item, Response
-from quiz.classes.results import _missed_idioms
-from quiz.idioms.models import Idiom, Variant
-from quiz.problems.models import Question
-from recommender.problems import Cloze
 
-from .papers import RIGHT, WRONG, sit, url
+from .papers import RIGHT, WRONG, answer, sit, url
 
 
 def log_in(client, slip, password=None):
@@ -22,7 +17,7 @@ def test_a_reset_ends_old_sessions_and_lifts_the_lock_out(issue, teacher, classr
     [old], phone, laptop = issue("张伟"), Client(), Client()
     assert log_in(phone, old)
     assert not any(log_in(laptop, old, "forgotten") for _ in range(10)) and not log_in(laptop, old)
-    [new] = teacher.post(url("reset_password", classroom.members.get())).context["slips"]
+    [new] = teacher.post(url("reset_password", classroom.members.get()), follow=True).context["slips"]
     assert not log_in(laptop, old) and log_in(laptop, new)
     assert "For pupils" in phone.get(url("home")).text
 
@@ -62,14 +57,22 @@ def test_a_pupil_is_renamed_but_not_to_a_classmates_name(teacher, pupil, enrol):
 def test_removal_frees_the_pupil_and_joining_again_gives_no_second_attempt(teacher, classroom, pupil, exam):
     sit(pupil, exam, {1: 1}, hand_in=False)
     teacher.post(url("remove", pupil.member))
-    assert pupil.get("/").status_code == 200 and pupil.get(url("assignment", exam)).status_code == 404
+    assert pupil.get("/").status_code == 200
+    assert "no longer in this class" in answer(pupil, exam, 2, 0).text
     assert teacher.get(url("report", exam)).context["report"].scores == []
     pupil.post(url("join", classroom.join_code), {"name": "林小雨"})
     assert "You have handed in" in pupil.post(url("start", exam), follow=True).text
     assert teacher.get(url("report", exam)).context["report"].scores == [1]
 
 
-def test_a_variant_spelling_is_a_hit_for_the_teacher_as_it_is_in_the_notebook(db):
-    Variant.objects.create(text="揠苗助长", idiom=Idiom.objects.create(text="拔苗助长"))
-    item = Item(question=Question.of(Cloze("____不如____。")), key=[["拔苗助长"], ["循序渐进"]])
-    assert _missed_idioms(Response(item=item, choice=["揠苗助长", "一蹴而就"])) == ["循序渐进"]
+def test_a_reset_can_be_reloaded_or_sent_again_until_the_password_changes(issue, teacher, classroom):
+    issue("张伟")
+    address = url("reset_password", classroom.members.get())
+    form = {"form_token": teacher.get(address).context["form_token"]}
+    page = teacher.post(address, form).url
+    [slip], phone = teacher.get(page).context["slips"], Client()
+    assert log_in(phone, slip) and teacher.post(address, form).url == page
+    assert slip.password in teacher.get(page, headers={"Accept-Language": "zh-hans"}).text
+    assert "For pupils" not in phone.get(url("home")).text
+    teacher.post(address)
+    assert slip.password not in teacher.get(page).text and not log_in(Client(), slip)

@@ -64,6 +64,10 @@ def test_typing_is_saved_without_leaving_the_question(exam, pupil):
     pupil.post(url("start", exam))
     assert answer(pupil, exam, 3, "半途而廢", while_typing="").status_code == 204
     assert Response.objects.get().correct
+    refusal = answer(pupil, exam, 3, "bantu", while_typing="")
+    assert (refusal.status_code, refusal.text) == (422, "Write the idiom in Chinese characters.")
+    answer(pupil, exam, 3, "", while_typing="", give_up="1")
+    assert not Response.objects.exists()
 
 
 def test_a_bad_answer_is_explained_and_kept_on_the_page(exam, pupil):

@@ -6,8 +6,9 @@ from django.db import connection
 
 from quiz.accounts.models import User
 from quiz.classes import logins, members
+from quiz.classes.models import IssuedLogin
 
-from .papers import url
+from .papers import RIGHT, report_of, sit, url
 
 
 def test_the_preview_saves_nothing_and_marks_repeated_names(teacher, classroom, pupil):
@@ -40,14 +41,61 @@ def test_no_password_is_hashed_inside_a_transaction(issue, teacher, classroom, m
     assert inside == [False] * 4
 
 
-def test_sending_the_form_again_makes_no_accounts_and_shows_no_passwords(teacher, classroom):
+def test_sending_the_form_again_shows_the_same_slips_for_a_day_and_stores_no_secret(
+    teacher, classroom, clock
+):
     data = {"issue": "", "names": ["张伟"], "roster": "张伟", "form_token": uuid.uuid4()}
-    first = teacher.post(url("roster", classroom), data)
-    second = teacher.post(url("roster", classroom), data, follow=True)
+    first, second = (teacher.post(url("roster", classroom), data, follow=True) for _ in range(2))
     password = first.context["slips"][0].password
-    assert password in first.text and "no-store" in first["Cache-Control"]
-    assert password not in second.text and "already made" in second.text
+    assert password in first.text and password in second.text and "no-store" in first["Cache-Control"]
     assert classroom.members.count() == 1 and User.objects.count() == 2
+    stored = str([list(model.objects.values()) for model in (User, IssuedLogin)])
+    assert password not in stored and str(data["form_token"]) not in stored
+    clock.advance(days=1)
+    assert "This page has no slips" in teacher.get(url("slips", classroom, data["form_token"])).text
+
+
+@pytest.mark.parametrize(
+    ("host", "warns"),
+    [("127.0.0.1:8000", True), ("[::1]", True), ("localhost", True), ("192.168.1.5", False)],
+)
+def test_slips_and_invitations_warn_of_an_address_that_pupils_cannot_reach(
+    issue, teacher, classroom, settings, host, warns
+):
+    settings.ALLOWED_HOSTS = ["*"]
+    issue("张伟")
+    for page in (teacher.post(url("new_slips", classroom)).url, url("invite", classroom)):
+        assert ("only on this computer" in teacher.get(page, headers={"Host": host}).text) == warns
+
+
+def test_a_surname_is_spelled_as_a_surname(issue):
+    slips = issue("曾小贤", "单雄信", "解晓东", "仇英", "單田芳", "长孙明", "王曾", "尉迟恭")
+    stems = " ".join(slip.username.rstrip("23456789") for slip in slips)
+    assert (
+        stems == "zengxiaoxian shanxiongxin xiexiaodong qiuying shantianfang zhangsunming wangceng yuchigong"
+    )
+
+
+@pytest.mark.parametrize("namesakes", [[], ["林小雨"]])
+def test_a_pasted_name_brings_a_removed_pupil_back_unless_it_is_someone_else(
+    teacher, classroom, pupil, enrol, exam, namesakes
+):
+    sit(pupil, exam, RIGHT)
+    enrol("王芳")
+    teacher.post(url("remove", pupil.member))
+    assert "comes back" in teacher.post(url("roster", classroom), {"roster": "林小雨\n王芳\n赵磊"}).text
+    data = {"issue": "", "names": ["林小雨", "赵磊"], "namesakes": namesakes, "form_token": uuid.uuid4()}
+    for _ in range(2):
+        teacher.post(url("roster", classroom), data)
+    lines = [(paper.member.name, paper.score) for paper in report_of(teacher, exam).papers]
+    assert lines == ([("王芳", 0), ("林小雨", 0)] if namesakes else [("林小雨", 5), ("王芳", 0)]) + [
+        ("赵磊", 0)
+    ]
+
+
+def test_a_removed_stranger_does_not_come_back_under_a_pupils_name(teacher, classroom, pupil, issue):
+    teacher.post(url("remove", pupil.member))
+    assert issue("林小雨") and classroom.members.get().pupil != pupil.user
 
 
 @pytest.mark.parametrize(
@@ -75,5 +123,5 @@ def test_new_slips_are_only_for_issued_accounts_that_were_never_used(issue, teac
     used, unused = issue("张伟", "王芳")
     User.objects.filter(username=used.username).update(last_login=clock.now())
     User.objects.filter(pk=pupil.user.pk).update(last_login=None)
-    [slip] = teacher.post(url("new_slips", classroom)).context["slips"]
+    [slip] = teacher.post(url("new_slips", classroom), follow=True).context["slips"]
     assert slip.username == unused.username and slip.password != unused.password

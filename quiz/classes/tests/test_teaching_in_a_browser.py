@@ -51,6 +51,7 @@ def make_class(page):
     checked(page, "Check the names")
     press(page, "Make the accounts and slips")
     checked(page, "Login slips")
+    page.reload()
     slips = [slip.locator("dd").all_inner_texts() for slip in page.locator(".slip").all()]
     press(page, "Back to the class")
     press(page, "Invite")
@@ -60,9 +61,9 @@ def make_class(page):
     return slips
 
 
-def set_exam(page):
+def set_exam(page, paper=PAPER):
     press(page, "Import a paper")
-    upload = {"name": "paper.docx", "mimeType": "application/octet-stream", "buffer": word_file(PAPER)}
+    upload = {"name": "paper.docx", "mimeType": "application/octet-stream", "buffer": word_file(paper)}
     page.get_by_label("Choose a file").set_input_files(upload)
     press(page, "Find the questions")
     press(page, "Save 3 problems")
@@ -154,3 +155,39 @@ def test_a_teacher_goes_from_a_word_upload_to_the_gradebook(new_page):
         press(teacher, "Download for Excel")
     rows = list(load_workbook(BytesIO(download.value.path().read_bytes())).active.values)
     assert [(row[0], row[2]) for row in rows[1:4]] == [("林小雨", 3), ("张伟", 1), ("张伟 (2)", None)]
+
+
+def test_typing_is_never_called_saved_before_it_is(new_page):
+    teacher, pupil = new_page(timezone_id=ZONE), new_page()
+    register(teacher)
+    slips = make_class(teacher)
+    set_exam(
+        teacher, PAPER.replace("才算赢了自己", "才能____").removesuffix("半途而废") + "半途而废；如愿以偿"
+    )
+    start_exam(pupil, slips[0])
+    while not pupil.locator(".typed").count():
+        pupil.locator(".positions [aria-current] + a").click()
+        pupil.wait_for_load_state()
+    address, first, status = pupil.url, pupil.get_by_label("Blank 1"), pupil.locator("[data-save-status]")
+    first.fill("虎头蛇尾")
+    expect(status).to_contain_text("Your answer is saved")
+
+    pupil.context.set_offline(True)
+    first.fill("半途而废")
+    press(pupil, "Check and hand in")
+    expect(status).to_contain_text("not saved. Check the connection")
+    assert pupil.url == address
+    pupil.context.set_offline(False)
+    press(pupil, "Check and hand in")
+    expect(pupil.locator("main")).to_contain_text("2 questions have no answer")
+    pupil.goto(address)
+    expect(first).to_have_value("半途而废")
+
+    first.fill("bantu")
+    expect(status).to_contain_text("not saved. Write the idiom in Chinese characters")
+    press(teacher, "Change or delete")
+    press(teacher, "Delete the assignment")
+    teacher.get_by_role("button", name="Delete the assignment").click()
+    checked(teacher, "高一（3）班")
+    first.fill("半途而废")
+    checked(pupil, "This assignment has been deleted")

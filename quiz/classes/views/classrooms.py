@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 
 from quiz.accounts.access import UserRequest, teacher_required
 from quiz.classes import results
+from quiz.classes.deleting import delete_class
 from quiz.classes.forms import ClassForm
 from quiz.classes.logins import resettable_members
 from quiz.classes.spreadsheets import gradebook_file
@@ -56,7 +57,7 @@ def delete(request: UserRequest, classroom_id: int) -> HttpResponse:
             "Pupils keep the accounts that they have used, but you can no longer reset their passwords."
         )
         return confirmation(request, question, effect, _("Delete the class"), taught.get_absolute_url())
-    taught.delete()
+    delete_class(taught)
     messages.info(request, _("The class is deleted."))
     return redirect("classes:home")
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import Request, UserRequest, current_user, teacher_required
 from quiz.classes.forms import NewClassForm
-from quiz.classes.members import may_start_classes, start_class
+from quiz.classes.members import check_class_name, may_start_classes, start_class
 from quiz.classes.models import Assignment
 from quiz.classes.results import results_of
 
@@ -24,14 +24,14 @@ def home(request: Request, form: NewClassForm | None = None) -> HttpResponse:
         return render(request, "classes/welcome.html")
     given = Assignment.objects.filter(classroom__members__pupil=user).select_related("classroom")
     results = results_of(user, list(given.order_by("-opens_at", "-pk")), now)
-    to_do = [
-        r for r in results if r.score is None and (r.assignment.is_open(now) or now < r.assignment.opens_at)
-    ]
+    to_do = [result for result in results if result.is_to_do(now)]
     waiting = {result.assignment.pk for result in to_do}
     context: dict[str, Any] = {
         "now": now,
         "memberships": user.memberships.select_related("classroom"),
-        "to_do": sorted(to_do, key=lambda r: (r.assignment.deadline is None, r.assignment.deadline)),
+        "to_do": sorted(
+            to_do, key=lambda r: (r.assignment.deadline is None, r.assignment.closes_at(r.allowance))
+        ),
         "past": [result for result in results if result.assignment.pk not in waiting],
         "teaches": may_start_classes(user),
         "classrooms": user.classrooms.annotate(size=Count("members")).order_by("-pk"),
@@ -48,6 +48,7 @@ def new_class(request: UserRequest) -> HttpResponse:
     form = NewClassForm(request.POST)
     if form.is_valid():
         try:
+            check_class_name(request.user.classrooms.all(), form.cleaned_data["name"])
             classroom = start_class(request.user, form.cleaned_data["name"])
         except ValidationError as error:
             form.add_error("name", error)

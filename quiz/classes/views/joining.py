@@ -16,6 +16,7 @@ from quiz.classes.joining import TooManyWrongCodes, class_with_code, plain_code
 from quiz.classes.members import add_members
 from quiz.classes.models import Classroom, new_join_code
 from quiz.classes.views.lookups import taught_class
+from quiz.classes.views.responses import is_local
 
 
 def enter_code(request: Request) -> HttpResponse:
@@ -59,7 +60,7 @@ def invite(request: UserRequest, classroom_id: int) -> HttpResponse:
     context = {
         "classroom": classroom,
         "link": _join_link(request, classroom),
-        "is_local": request.get_host().partition(":")[0] in ("127.0.0.1", "localhost"),
+        "is_local": is_local(request),
     }
     return render(request, "classes/invite.html", context)
 

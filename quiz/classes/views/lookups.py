@@ -1,5 +1,7 @@
 """Finding what a route names. Whatever is someone else's does not exist."""
 
+from uuid import UUID, uuid4
+
 from django.shortcuts import get_object_or_404
 
 from quiz.accounts.access import UserRequest
@@ -28,3 +30,11 @@ def given_assignment(request: UserRequest, assignment_id: int) -> Assignment:
 
 def numbered_item(assignment: Assignment, number: int) -> Item:
     return get_object_or_404(assignment.items.select_related("question", "prediction"), number=number)
+
+
+def sent_token(request: UserRequest) -> UUID:
+    """What tells one press of a button from the same press sent again."""
+    try:
+        return UUID(request.POST.get("form_token", ""))
+    except ValueError:
+        return uuid4()

@@ -8,11 +8,12 @@ from django.views.decorators.cache import never_cache
 
 from quiz.accounts.access import UserRequest, teacher_required
 from quiz.classes.forms import RenameForm
-from quiz.classes.logins import reset_passwords, resettable_members
+from quiz.classes.logins import resettable_members
 from quiz.classes.members import remove_member
 from quiz.classes.results import results_of, weak_idioms
 from quiz.classes.views.lookups import taught_member
-from quiz.classes.views.responses import confirmation, slips_page
+from quiz.classes.views.responses import confirmation
+from quiz.classes.views.roster import reset_once
 
 
 @never_cache
@@ -46,7 +47,7 @@ def reset_password(request: UserRequest, member_id: int) -> HttpResponse:
         question = _("Reset the password of %(name)s?") % {"name": member}
         effect = _("The old password stops working, and the pupil is logged out everywhere.")
         return confirmation(request, question, effect, _("Reset the password"), member.get_absolute_url())
-    return slips_page(request, member.classroom, reset_passwords([member]))
+    return reset_once(request, member.classroom, [member])
 
 
 @teacher_required
@@ -54,7 +55,9 @@ def remove(request: UserRequest, member_id: int) -> HttpResponse:
     member = taught_member(request, member_id)
     if request.method != "POST":
         question = _("Remove %(name)s from the class?") % {"name": member}
-        effect = _("Their results leave your reports, and come back if they join again.")
+        effect = _(
+            "Their results leave your reports, and come back if they join again or you paste their name."
+        )
         return confirmation(request, question, effect, _("Remove from the class"), member.get_absolute_url())
     remove_member(member, timezone.now())
     messages.info(request, _("%(name)s has been removed.") % {"name": member})

@@ -1,3 +1,5 @@
+import uuid
+
 from django.contrib import messages
 from django.core.exceptions import ValidationError
 from django.http import FileResponse, Http404, HttpResponse
@@ -8,8 +10,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import UserRequest, teacher_required
-from quiz.classes.forms import KeyForm
-from quiz.classes.regrading import accept_typed, correct_key
+from quiz.classes.clashes import clashes_of
+from quiz.classes.forms import ExplanationForm, KeyForm
+from quiz.classes.models import Assignment, Item
+from quiz.classes.regrading import accept_typed, correct_key, explain
 from quiz.classes.reports import assignment_report
 from quiz.classes.results import marked_items, results_of
 from quiz.classes.spreadsheets import answers_file
@@ -22,7 +26,14 @@ from quiz.classes.views.responses import excel_download
 @teacher_required
 def report(request: UserRequest, assignment_id: int) -> HttpResponse:
     assignment, now = taught_assignment(request, assignment_id), timezone.now()
-    context = {"assignment": assignment, "report": assignment_report(assignment, now), "now": now}
+    whole = assignment_report(assignment, now)
+    context = {
+        "assignment": assignment,
+        "report": whole,
+        "clashes": clashes_of(assignment, whole.items, now),
+        "form_token": uuid.uuid4(),
+        "now": now,
+    }
     return render(request, "classes/report.html", context)
 
 
@@ -46,14 +57,20 @@ def item(request: UserRequest, assignment_id: int, number: int) -> HttpResponse:
             return redirect(shown)
         except ValidationError as error:
             form.add_error(None, error)
-    context = {
-        "assignment": assignment,
-        "item": shown,
-        "form": form,
-        "feedback": feedback_for(assignment, shown, None),
-        "on_item": assignment_report(assignment, timezone.now()).on(shown),
-    }
-    return render(request, "classes/item.html", context)
+    return _item_page(request, assignment, shown, form, ExplanationForm(None, shown))
+
+
+@require_POST
+@teacher_required
+def explanation(request: UserRequest, assignment_id: int, number: int) -> HttpResponse:
+    assignment = taught_assignment(request, assignment_id)
+    shown = numbered_item(assignment, number)
+    form = ExplanationForm(request.POST, shown)
+    if not form.is_valid():
+        return _item_page(request, assignment, shown, KeyForm(None, shown), form)
+    explain(shown, **form.cleaned_data)
+    messages.success(request, _("The explanation is saved."))
+    return redirect(shown)
 
 
 @require_POST
@@ -63,8 +80,10 @@ def accept(request: UserRequest, assignment_id: int, number: int) -> HttpRespons
     response_id = request.POST.get("response", "")
     if shown.question.shape.choice_count or not response_id.isdecimal() or len(response_id) > 18:
         raise Http404
+    typed, only = get_object_or_404(shown.responses, pk=response_id).choice, request.POST.get("blank")
+    wanted = [text if only in (None, str(blank)) else "" for blank, text in enumerate(typed, 1)]
     try:
-        _announce(request, accept_typed(shown, get_object_or_404(shown.responses, pk=response_id).choice))
+        _announce(request, accept_typed(shown, wanted))
     except ValidationError as error:
         messages.error(request, error.messages[0])
     return redirect(shown)
@@ -78,7 +97,7 @@ def paper(request: UserRequest, assignment_id: int, member_id: int) -> HttpRespo
     context = {
         "assignment": assignment,
         "member": member,
-        "rows": marked_items(get_object_or_404(assignment.attempts, pupil=member.pupil_id)),
+        "rows": marked_items(get_object_or_404(assignment.attempts.counted(), pupil=member.pupil_id)),
         "result": results_of(member.pupil, [assignment], timezone.now())[0],
     }
     return render(request, "classes/paper.html", context)
@@ -95,6 +114,24 @@ def projector(request: UserRequest, assignment_id: int, number: int) -> HttpResp
         context["feedback"] = feedback_for(assignment, shown, None)
         context["on_item"] = assignment_report(assignment, now).on(shown)
     return render(request, "classes/projector.html", context)
+
+
+def _item_page(
+    request: UserRequest,
+    assignment: Assignment,
+    shown: Item,
+    form: KeyForm,
+    explanation_form: ExplanationForm,
+) -> HttpResponse:
+    context = {
+        "assignment": assignment,
+        "item": shown,
+        "form": form,
+        "explanation_form": explanation_form,
+        "feedback": feedback_for(assignment, shown, None),
+        "on_item": assignment_report(assignment, timezone.now()).on(shown),
+    }
+    return render(request, "classes/item.html", context)
 
 
 def _announce(request: UserRequest, changed: int) -> None:

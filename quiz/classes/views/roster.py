@@ -1,20 +1,21 @@
-import re
 import uuid
 from collections import Counter
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from quiz.accounts.access import UserRequest, teacher_required
 from quiz.classes.forms import IssueForm, RosterForm
-from quiz.classes.logins import AlreadyIssued, issue_logins, reset_passwords, resettable_members
-from quiz.classes.models import Classroom
-from quiz.classes.views.lookups import taught_class
+from quiz.classes.logins import AlreadyIssued, enrol_roster, reset_passwords, resettable_members, slips_of
+from quiz.classes.members import returning_pupils, roster_name
+from quiz.classes.models import Classroom, Member
+from quiz.classes.views.lookups import sent_token, taught_class
 from quiz.classes.views.responses import confirmation, slips_page
 
 
@@ -29,14 +30,9 @@ def roster(request: UserRequest, classroom_id: int) -> HttpResponse:
         chosen = IssueForm(request.POST)
         try:
             if chosen.is_valid():
-                return slips_page(request, classroom, issue_logins(classroom, **chosen.cleaned_data))
+                return _enrol(request, classroom, **chosen.cleaned_data)
         except ValidationError as error:
             chosen.add_error(None, error)
-        except AlreadyIssued:
-            messages.info(
-                request, _("These accounts were already made. If you lack their slips, print new ones.")
-            )
-            return redirect(classroom)
         context["errors"] = [error for errors in chosen.errors.values() for error in errors]
     if form.is_valid():
         found = form.cleaned_data["roster"]
@@ -56,17 +52,53 @@ def new_slips(request: UserRequest, classroom_id: int) -> HttpResponse:
             request, _("Print new slips?"), effect, _("Make new slips"), classroom.get_absolute_url()
         )
     unused = resettable_members(classroom).filter(pupil__last_login=None)
-    return slips_page(request, classroom, reset_passwords(list(unused)))
+    return reset_once(request, classroom, list(unused))
+
+
+@never_cache
+@teacher_required
+def slips(request: UserRequest, classroom_id: int, token: str) -> HttpResponse:
+    classroom = taught_class(request, classroom_id)
+    try:
+        batch = uuid.UUID(token)
+    except ValueError as error:
+        raise Http404 from error
+    return slips_page(request, classroom, slips_of(classroom, batch, timezone.now()))
+
+
+def reset_once(request: UserRequest, classroom: Classroom, members: list[Member]) -> HttpResponse:
+    token = sent_token(request)
+    if not slips_of(classroom, token, timezone.now()):
+        reset_passwords(members, token)
+    return redirect("classes:slips", classroom.pk, token)
+
+
+def _enrol(
+    request: UserRequest, classroom: Classroom, names: list[str], namesakes: list[str], form_token: uuid.UUID
+) -> HttpResponse:
+    try:
+        back = enrol_roster(classroom, names, namesakes, form_token)
+    except AlreadyIssued:
+        back = []
+    if back:
+        message = _("Back in the class with their results and their old logins: %(names)s")
+        messages.info(request, message % {"names": "、".join(f"{m.name} ({m.pupil.username})" for m in back)})
+    return (
+        redirect(classroom)
+        if len(back) == len(names)
+        else redirect("classes:slips", classroom.pk, form_token)
+    )
 
 
 def _preview(classroom: Classroom, names: list[str]) -> list[dict[str, Any]]:
     """A name that the class already has is taken for the same pupil, as when a list is pasted again."""
-    present = Counter(
-        re.sub(r" \(\d+\)$", "", name) for name in classroom.members.values_list("name", flat=True)
-    )
+    present = Counter(map(roster_name, classroom.members.values_list("name", flat=True)))
     seen: Counter[str] = Counter()
-    rows = []
+    rows: list[dict[str, Any]] = []
     for name in names:
         seen[name] += 1
         rows.append({"name": name, "is_present": seen[name] <= present[name], "is_repeat": seen[name] > 1})
+    absent = [row for row in rows if not row["is_present"]]
+    for index, former in returning_pupils(classroom, [row["name"] for row in absent]).items():
+        absent[index]["former"] = former
     return rows

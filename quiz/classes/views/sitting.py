@@ -18,6 +18,7 @@ from quiz.classes.models import Attempt
 from quiz.classes.shuffling import Shown
 from quiz.classes.views.lookups import given_assignment
 from quiz.problems.forms import form_of
+from quiz.problems.keys import is_given_up
 
 
 @require_POST
@@ -44,13 +45,13 @@ def question(request: UserRequest, assignment_id: int, position: int) -> HttpRes
     if not 1 <= position <= assignment.question_count:
         raise Http404
     shown = Shown.at(attempt, position)
-    context: dict[str, Any] = {"position": position, "shape": shown.shape}
+    context: dict[str, Any] = {"position": position, "shape": shown.shape, "worth": shown.item.worth}
     if request.method == "POST":
         try:
-            attempts.save_response(
-                attempt, shown.item, shown.to_stored(form_of(shown.shape).read_choice(request.POST)), now
-            )
+            _save(request, attempt, shown, now)
         except ValidationError as error:
+            if "while_typing" in request.POST:
+                return HttpResponse(error.message, "text/plain; charset=utf-8", status=422)
             context |= {"error": error.message, "chosen": request.POST.getlist("typed")}
         except attempts.Closed:
             messages.warning(request, _("That answer came after the end, and was not saved."))
@@ -62,7 +63,11 @@ def question(request: UserRequest, assignment_id: int, position: int) -> HttpRes
         return redirect("classes:review", assignment.pk, shown.item.number)
     if not attempt.is_running(now):
         return redirect(assignment)
-    context = {"chosen": shown.to_shown(saved), "is_saved": saved is not None} | context
+    context = {
+        "chosen": shown.to_shown(saved),
+        "is_saved": saved is not None,
+        "is_given_up": is_given_up(saved),
+    } | context
     return render(request, "classes/question.html", context | _progress(attempt, now))
 
 
@@ -79,7 +84,15 @@ def hand_in(request: UserRequest, assignment_id: int) -> HttpResponse:
 
 
 def _own_attempt(request: UserRequest, assignment_id: int) -> Attempt:
-    return get_object_or_404(given_assignment(request, assignment_id).attempts, pupil=request.user)
+    return get_object_or_404(given_assignment(request, assignment_id).attempts.counted(), pupil=request.user)
+
+
+def _save(request: UserRequest, attempt: Attempt, shown: Shown, now: datetime) -> None:
+    choice = form_of(shown.shape).read_choice(request.POST)
+    if attempt.assignment.is_exam and "while_typing" in request.POST and is_given_up(choice):
+        attempts.withdraw_response(attempt, shown.item, now)
+    else:
+        attempts.save_response(attempt, shown.item, shown.to_stored(choice), now)
 
 
 def _onward(request: UserRequest, attempt: Attempt, position: int) -> HttpResponse:

@@ -14,6 +14,7 @@ from quiz.accounts.access import UserRequest, idempotent
 from quiz.practice.mock_papers import hand_in, turn_to, weakest_traps
 from quiz.practice.models import Sitting
 from quiz.practice.scores import score_of
+from quiz.problems.keys import is_given_up
 
 
 @idempotent
@@ -28,8 +29,10 @@ def question(request: UserRequest, round_id: int, number: int) -> HttpResponse:
         try:
             choice = step.question.form.read_choice(request.POST)
         except ValidationError as error:
+            if "while_typing" in request.POST:
+                return HttpResponse(error.message, "text/plain; charset=utf-8", status=422)
             context |= {"error": error.message, "chosen": request.POST.getlist("typed")}
-    if "while_typing" in request.POST:
+    if "while_typing" in request.POST and sitting.is_running(now):
         # It may arrive after the learner has moved on, so the clock stays with the question that is open.
         turn_to(turn_to(sitting, number, now, choice), sitting.open_number, now)
         return HttpResponse(status=204)
@@ -38,7 +41,12 @@ def question(request: UserRequest, round_id: int, number: int) -> HttpResponse:
         if choice is not None:
             messages.warning(request, _("That answer came after the end, and was not saved."))
         return redirect("practice:paper", round_id)
-    context = {"chosen": sitting.choices.get(str(number))} | context | _progress(sitting, now)
+    saved = sitting.choices.get(str(number))
+    context = (
+        {"chosen": saved, "is_saved": saved is not None, "is_given_up": is_given_up(saved)}
+        | context
+        | _progress(sitting, now)
+    )
     if choice is None:
         return render(request, "practice/paper_question.html", context)
     if number == len(context["answered"]):

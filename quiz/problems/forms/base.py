@@ -10,7 +10,7 @@ from django.http import QueryDict
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from quiz.problems.keys import Choice, Key
+from quiz.problems.keys import NO_CHOICE, Choice, Key
 from quiz.problems.labels import LETTERS
 from quiz.problems.reasons import Reason
 from quiz.problems.rows import Facts, Feedback
@@ -170,6 +170,8 @@ class Form(ABC, Generic[S]):
 
     def outcomes(self, key: Key, choice: Choice) -> dict[str, bool]:
         """Whether each tested idiom was handled rightly. The notebook and the teacher's lists count these."""
+        if choice == NO_CHOICE:
+            return dict.fromkeys(self.tested_idioms(key), False)
         uses = list(self.uses(key, choice))
         return {idiom: (idiom, False) not in uses for idiom, _is_right in uses}
 

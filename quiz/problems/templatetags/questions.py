@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from quiz.compatibility.finder import names_moved_from
 from quiz.problems.forms import Shape, form_of
-from quiz.problems.keys import Choice, Key
+from quiz.problems.keys import Choice, Key, is_given_up
 from quiz.problems.segments import Segment
 
 LONGEST_IN_LARGE_TYPE = 70
@@ -67,6 +67,8 @@ def percent(share: float) -> str:
 @register.filter
 def naming(shape: Shape, choice: Choice | Key) -> str:
     """A choice or a key in words."""
+    if is_given_up(choice):
+        return _("I don’t know")
     return form_of(shape).choice_text(choice).strip() or "—"
 
 

@@ -1,0 +1,96 @@
+"""Practice on the idioms that a class missed, in sentences that it has not been set."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from uuid import UUID
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from quiz.accounts.models import User
+from quiz.classes.assigning import set_assignment
+from quiz.classes.limits import MAX_FOLLOW_UP
+from quiz.classes.misses import missed_idioms
+from quiz.classes.models import Assignment, Item
+from quiz.classes.overlap import bare_texts
+from quiz.idioms.models import Idiom
+from quiz.problems.models import Kind, Problem, Question, shuffled
+from quiz.system.consultations import check_not_withheld
+from quiz.system.refusals import Withheld
+from recommender.problems import BLANK
+
+DISTRACTORS = 3
+# With fewer characters around it, an idiom cannot be told from its context.
+SHORTEST_CONTEXT = 10
+
+
+def set_follow_up(assignment: Assignment, form_token: UUID, now: datetime) -> tuple[Assignment, list[str]]:
+    """Returns the new assignment, and the missed idioms for which no other sentence was found."""
+    if made := assignment.classroom.assignments.filter(form_token=form_token).first():
+        return made, []
+    if assignment.is_sealed(now):
+        raise ValidationError(_("Release the results first. A follow-up would give away the keys."))
+    attempts = assignment.attempts.counted().filter(pupil__memberships__classroom=assignment.classroom_id)
+    missed = [idiom for idiom, _count in missed_idioms(attempts, now)]
+    if not missed:
+        raise ValidationError(_("The class has missed no idiom in this assignment."))
+    problems, lacking = _problems_on(missed, assignment)
+    if not problems:
+        message = _("No other sentence was found for: %(idioms)s")
+        raise ValidationError(message % {"idioms": "、".join(lacking)})
+    follow_up = Assignment(
+        classroom=assignment.classroom,
+        title=_("Follow-up: %(title)s") % {"title": assignment.title[:180]},
+        time_zone=assignment.time_zone,
+        opens_at=now,
+        shuffles=False,
+        form_token=form_token,
+    )
+    return set_assignment(follow_up, problems), lacking
+
+
+def _problems_on(idioms: list[Idiom | str], assignment: Assignment) -> tuple[list[Problem], list[str]]:
+    teacher = assignment.classroom.teacher
+    items = Item.objects.filter(assignment__classroom=assignment.classroom_id)
+    used = {
+        text for q in Question.objects.filter(pk__in=items.values("question")) for text in bare_texts(q.form)
+    }
+    problems: list[Problem] = []
+    lacking = []
+    for idiom in idioms:
+        fresh = (problem for problem in _candidates(idiom) if used.isdisjoint(bare_texts(problem.form)))
+        if problem := next((problem for problem in fresh if _is_free(problem, teacher)), None):
+            problems.append(problem)
+            used |= bare_texts(problem.form)
+        else:
+            lacking.append(str(idiom))
+        if len(problems) == MAX_FOLLOW_UP:
+            break
+    return problems, lacking
+
+
+def _candidates(idiom: Idiom | str) -> Iterator[Problem]:
+    """The bank's sentences on the idiom, and then the dictionary's."""
+    yield from Problem.objects.bank().filter(kind=Kind.CLOZE, idiom=str(idiom)).order_by("?")
+    if isinstance(idiom, str):
+        return
+    for sentence in (idiom.right_sentence, idiom.example):
+        if sentence.count(idiom.text) == 1 and len(sentence) >= len(idiom.text) + SHORTEST_CONTEXT:
+            options = shuffled([idiom.text, *_distractors(idiom)], seed=sentence)
+            content = {"text": sentence.replace(idiom.text, BLANK), "options": options}
+            yield Problem(content=content, key=options.index(idiom.text))
+
+
+def _distractors(idiom: Idiom) -> list[str]:
+    """Unrelated idioms, since nobody has checked that a near-synonym fails in the sentence."""
+    related = [idiom.text, *(note["idiom"] for note in idiom.synonyms)]
+    others = Idiom.objects.filter(level__isnull=False).exclude(text__in=related)
+    return list(others.order_by("?").values_list("text", flat=True)[:DISTRACTORS])
+
+
+def _is_free(problem: Problem, teacher: User) -> bool:
+    try:
+        check_not_withheld(teacher, [problem.shape])
+    except Withheld:
+        return False
+    return True
