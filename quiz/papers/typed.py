@@ -6,12 +6,12 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 
-from quiz.papers.exporting.layout import form_name, key_text
 from quiz.papers.importing.blanks import even_out_blanks
 from quiz.papers.importing.drafts import Draft, Idioms
-from quiz.papers.importing.keys import set_key
+from quiz.papers.importing.keys import key_text, set_key
 from quiz.papers.importing.lettering import cut_at, next_letter, take_letter
 from quiz.papers.importing.marked import Marked
+from quiz.papers.importing.named_form import form_name
 from quiz.papers.importing.normalise import clean_text
 from quiz.papers.importing.options import option_words, sentence_numbers, take_options
 from quiz.papers.importing.tested import find_tested

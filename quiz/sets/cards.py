@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from quiz.papers.exporting import KeyedProblem
-from quiz.papers.exporting.layout import form_name, key_text
 from quiz.papers.importing import Doubt, Draft
+from quiz.papers.importing.keys import key_text
+from quiz.papers.importing.named_form import form_name
 from quiz.problems.forms import Form, Piece, Shape
 from quiz.problems.models import Prediction, Problem
 from quiz.problems.segments import Segment

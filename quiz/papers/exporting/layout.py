@@ -1,11 +1,10 @@
 """A problem with its key, as it is set out on paper."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from quiz.papers.importing.drafts import Answer
+from quiz.papers.importing.keys import key_text
 from quiz.problems.forms import Piece, Shape, form_of
-from quiz.problems.labels import CIRCLED, LETTERS
 
 
 @dataclass(frozen=True)
@@ -29,15 +28,3 @@ class KeyedProblem:
     @property
     def key(self) -> str:
         return key_text(self.answer)
-
-
-def form_name(content: dict[str, Any]) -> str:
-    """Which of the importer's `FORM_NAMES` a problem has."""
-    return content.get("ask") or content.get("task") or ("plain" if "question" in content else "cloze")
-
-
-def key_text(answer: Answer) -> str:
-    if isinstance(answer, int):
-        return LETTERS[answer]
-    blanks = ["/".join(accepted) for accepted in answer or []]
-    return blanks[0] if len(blanks) == 1 else "　".join(map("".join, zip(CIRCLED, blanks, strict=False)))

@@ -6,16 +6,16 @@ question that it touches gets a doubt, and a key that has no number of its own i
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Set
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from itertools import islice
+from itertools import groupby, islice
 from typing import TypeVar
 
 from django.utils.translation import gettext as _
 
 from .answer_lists import ListedKey
 from .blanks import has_gap
-from .numbering import order_of
+from .numbering import Section, order_of
 from .questions import Question
 from .written_keys import single_keys
 
@@ -26,8 +26,7 @@ class Numbered:
 
     question: Question
     number: str
-    # The label of its section's heading, and how many headings stand above it.
-    section: str = ""
+    section: Section = ()
     headings_above: int = 0
     # How many keys it takes when they are listed one after another.
     count_keys: Callable[[], int] = lambda: 1
@@ -54,32 +53,28 @@ class Match:
     fault: str = ""
 
 
+_MOST_PAIRINGS = 400
 Item = TypeVar("Item", Numbered, ListedKey)
 
 
-def align(
-    questions: list[Numbered], entries: list[ListedKey], sections: Set[str] = frozenset()
-) -> list[Match]:
-    """`sections` are the labels of the paper's headings, which may have no question under them."""
-    labels = {entry.section for entry in entries}
-    if "" in labels or not labels <= {question.section for question in questions} | sections:
+def align(questions: list[Numbered], entries: list[ListedKey]) -> list[Match]:
+    listed: dict[Section, list[ListedKey]] = defaultdict(list)
+    for entry in entries:
+        listed[entry.section].append(entry)
+    if () in listed:
         return _align_series(questions, entries)
-    by_label = [
-        match
-        for label in dict.fromkeys(entry.section for entry in entries)
-        for match in _align_series(
-            [q for q in questions if q.section == label], [e for e in entries if e.section == label]
-        )
-    ]
-    if any(match.fault for match in by_label) and any(
-        q.awaits_key and q.section not in labels for q in questions
-    ):
-        # The list may leave out some of the headings.
+    asked: dict[Section, list[Numbered]] = defaultdict(list)
+    for section, group in groupby(questions, lambda question: question.section):
+        asked[max((s for s in listed if set(s) <= set(section)), key=len, default=())] += group
+    by_section = [match for section, own in listed.items() for match in _align_series(asked[section], own)]
+    if any(question.awaits_key for question in asked[()]):
+        # The list may leave out some of the headings, or have headings of its own.
         whole = _align_series(questions, entries)
         keyed = {question for match in whole for question, _entry in match.given}
-        if not any(m.fault for m in whole) and all(q in keyed for q in questions if q.awaits_key):
+        is_complete = not any(m.fault for m in whole) and all(q in keyed for q in questions if q.awaits_key)
+        if is_complete or len(asked[()]) == len(questions):
             return whole
-    return by_label
+    return by_section
 
 
 def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[Match]:
@@ -111,6 +106,14 @@ def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[M
     if len(series) > len(keyed) == len(awaiting) > 0:  # the others are worked examples
         series = awaiting
     matches += _pair(series, keyed or notes)
+    given = {question for match in matches for question, _entry in match.given}
+    # A question that lost its number may have been counted by the list.
+    for before, question, after in zip(questions, questions[1:], questions[2:], strict=False):
+        if question.is_choice and question.awaits_key and question not in given and not question.number:
+            for match in matches if before in given and after in given else []:
+                match.fault = match.fault or _("The answer list has no key for %(numbers)s.") % {
+                    "numbers": question.question.where
+                }
     if keyed:
         matches += [replace(match, touched=[], fault="") for match in _pair(series, notes)]
     return matches + ([Match([], left_over=loose)] if loose else [])
@@ -120,13 +123,15 @@ def _pair(series: list[list[Numbered]], lists: list[list[ListedKey]]) -> list[Ma
     everyone = [question for questions in series for question in questions]
     if len(series) == len(lists):
         return [_by_number(*pair) for pair in zip(series, lists, strict=True)]
+    fault = _("The numbers start again, and the answer list does not say which section it means.")
+    if len(series) * len(lists) > _MOST_PAIRINGS:
+        return [_refused(everyone, [entry for listed in lists for entry in listed], fault)]
     matches = []
     for listed in lists:
         tried = [_by_number(questions, listed) for questions in series]
         fitting = tried if len(series) == 1 else [m for m in tried if not m.fault and _kinds_agree(m)]
         if len(fitting) != 1 and len({q.number for q in everyone}) == len(everyone):
             fitting = [_by_number(everyone, listed)]
-        fault = _("The numbers start again, and the answer list does not say which section it means.")
         matches.append(fitting[0] if len(fitting) == 1 else _refused(everyone, listed, fault))
     if _has_rival_keys([pair for match in matches for pair in match.given]):
         fault = _("The answer list gives the same number different keys.")
@@ -216,11 +221,15 @@ def _in_order(questions: list[Numbered], entries: list[ListedKey]) -> Match:
     keys = [(key, entry) for entry in entries for key in single_keys(entry.key)]
     if not keys:
         return Match([], left_over=entries)
+    groups = [(key, entry) for entry in entries for key in re.split("[；;]", entry.key) if key.strip("。 ")]
+    if len(entries) < len(groups) < len(keys) and not all(key.isascii() for key, _entry in keys):
+        # In 甲、乙；丙 the semicolons divide the questions.
+        keys = groups
     waiting = [question for question in questions if not question.question.keys]
-    groups = [waiting, questions, [q for q in waiting if q.awaits_key]]
+    candidates = [waiting, questions, [q for q in waiting if q.awaits_key]]
     if all(key.isascii() for key, _entry in keys):
-        groups.append([question for question in waiting if question.is_choice])
-    for group in groups:
+        candidates.append([question for question in waiting if question.is_choice])
+    for group in candidates:
         for counts in ([question.count_keys() for question in group], [1] * len(group)):
             if sum(counts) == len(keys):
                 rest, match = iter(keys), Match(group, left_over=[e for e in entries if not e.key])

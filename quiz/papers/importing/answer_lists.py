@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from .keys import split_key
 from .normalise import HAN
-from .numbering import HEADING, section_label
+from .numbering import HEADING, Section, nested, section_label
 
 _KEY_NAMES = r"(?:参考|正确|标准|本题)?答案"
 _NOTE_NAMES = (
@@ -15,10 +15,11 @@ _NOTE_NAMES = (
 )
 _LABEL = re.compile(
     rf"[【\[〖《]\s*(?P<boxed>{_NOTE_NAMES}|{_KEY_NAMES}|答案[与及和]解析)\s*[】\]〗》][：:]?"
-    rf"|(?<![^\s。．.、）)】_A-J])故?(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|(?:你的|我的|学生|考生|易错|错误)答案|(?i:answer|key|explanation))"
+    rf"|(?<![^\s。，．.、）)】_A-J])故?(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|(?:你的|我的|学生|考生|易错|错误)答案|(?i:answer|key|explanation))"
     r"[是为]?\s*[：:]|(?P<joined>参考答案)[：:]"
-    rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>{_KEY_NAMES}|解析|解答|答(?=\s*[：:]\s*[A-J]))"
-    r"(?:[ \t]+|(?<=答)[：:]|(?=[A-J])|(?<=解析)(?m:$))"
+    rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>{_KEY_NAMES}|解析|解答"
+    r"|(?:考点|来源)(?m:$)|答(?=\s*[：:]\s*[A-J]))"
+    r"(?:[ \t]+|(?<=答)[：:]|(?=[A-J])|(?<=解析|考点|来源)(?m:$))"
 )
 _KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答|答案[与及和]解析|answer|key")
 _CATALOGUE_LABEL = re.compile("考点|专题|难度|知识点|来源|导语|你的|我的|学生|考生|错")
@@ -54,7 +55,10 @@ _SECTION_TITLE = re.compile(
     r"|积累|写作|完整|巩固|提升|拓展)"
     r"[^\s\d：:A-J①-⑩（(]{0,20})?[ \t]*(?:[（(][^（）()\n]*[分题][^（）()\n]*[）)])?[：:。]?"
 )
-_SECTION = re.compile(rf"(?m)(?:^[ \t]*|(?<=[\s：:】])(?=[一二三四五六七八九十]、))(?:{HEADING.pattern})")
+_SECTION = re.compile(
+    rf"(?m)(?:^[ \t]*|(?<=[\s：:】、])(?=[（(]?[一二三四五六七八九十][、）)]|\w{{2,4}}题：))"
+    rf"(?:{HEADING.pattern})"
+)
 _TABLE_HEAD = re.compile(r"(?m)^[ \t]*(?:题号|序号)\s+(?:参考|正确)?答案(?:[ \t]+(?:解析|分值))*[ \t]*$")
 
 
@@ -64,8 +68,8 @@ class ListedKey:
     number: str
     key: str = ""
     explanation: str = ""
-    # The label of the heading that it stands under, and the index of its line among the answers.
-    section: str = ""
+    section: Section = ()
+    # The index of its line among the answers.
     line: int = 0
 
 
@@ -123,9 +127,12 @@ class _ListReader:
         unlabelled = [
             rf"|^[ \t]*{re.escape(h.strip())}(?![{HAN}])" for h in headings if not HEADING.match(h.strip())
         ]
+        # The list may call 二、填空题 by its title alone.
+        self.labels = {section_label(HEADING.sub("", h, 1)): section_label(h) for h in headings}
         self.sections = re.compile(_SECTION.pattern + "".join(unlabelled))
         self.entries: list[ListedKey] = []
-        self.section = self.number = self.parent = ""
+        self.section: Section = ()
+        self.number = self.parent = ""
         self.label, self.start = "答案", 0
         # The last number of a list within an explanation.
         self.inner = 0
@@ -164,6 +171,8 @@ class _ListReader:
 
     def _open_section(self, mark: re.Match[str]) -> None:
         self._close(mark)
+        label = section_label(mark[0])
+        label = self.labels.get(label, label)
         rest = self.text[self.start : self.start + 120]
         same = next(
             (title for title in reversed(self.titles) if title and rest.lstrip(" ").startswith(title)), ""
@@ -171,7 +180,7 @@ class _ListReader:
         self.start += rest.index(same) + len(same) if same else 0
         if title := _SECTION_TITLE.match(self.text, self.start):
             self.start = title.end()
-        self.section, self.number, self.parent = section_label(mark[0]), "", ""
+        self.section, self.number, self.parent = nested(self.section, label), "", ""
         self.label, self.inner = self.label if self.in_notes else "答案", 0
 
     def _opens_entry(self, mark: re.Match[str]) -> bool:

@@ -10,7 +10,6 @@ from .answer_lists import ListedKey, read_entries
 from .drafts import Doubt, Draft, Skipped, bounded, excerpt
 from .marked import Line, Marked
 from .normalise import tidy, unwrap
-from .numbering import section_label
 from .questions import Question
 from .splitting import Block
 from .written_keys import single_keys
@@ -69,7 +68,7 @@ class Answers:
 
     def _align(self, entries: list[ListedKey], is_appendix: bool) -> list[Match]:
         if is_appendix or not self.group:
-            return align(self.exercise, entries, set(map(section_label, self.headings)))
+            return align(self.exercise, entries)
         last, numbers = self.group[-1], {entry.number for entry in entries}
         if len(self.group) > 1 and numbers <= {""}:
             return self._align_unnumbered(entries)

@@ -30,8 +30,11 @@ from .word_banks import with_bank_words
 from .written_keys import single_keys
 
 _VERDICT = re.compile(r"(?:使用|运用|用得)(?:有误|正确|错误|不?恰当|不当|得当)|应[改换]|改[为成]")
+_RETELLS_PASSAGE = re.compile("(?:这[个则]故事|这则寓言|[短本上]文|文中|这段话).*成语")
 _RELATION = re.compile("[近反同]义")
-_MENTIONS_PASSAGE = re.compile(r"文[中段]|[上选本短原]文|材料|资料|后记|前言|语段|段[中落文]|这段|第.{1,2}段")
+_MENTIONS_PASSAGE = re.compile(
+    r"这[个则](?:故事|寓言|成语)|文[中段]|[上选本短原]文|材料|资料|后记|前言|语段|段[中落文]|这段|第.{1,2}段"
+)
 
 
 def interpret(question: Question, idioms: Idioms) -> Draft | Skipped:
@@ -61,6 +64,8 @@ def draws_on_passage(question: Question, passage: Marked) -> bool:
     if not passage or question.verbatim or len(text) > MAX_QUESTION_LENGTH:
         return False
     stem, rest, _keys = stems.take_stem(read_dots(unwrap(question.body)), bool(question.options))
+    if _RETELLS_PASSAGE.search(text) and not has_gap(passage.text):
+        return True
     if (has_gap(rest.text) and not stems.asks_in_own_words(rest.text)) or len(rest) > 100:
         return False
     if _MENTIONS_PASSAGE.search(text):
@@ -155,6 +160,8 @@ def _read_without_options(question: Question, asked: Marked, idioms: Idioms) -> 
         return read_meanings(question)
     if (relation := _RELATION.search(stem)) and wants_idiom:
         return read_relatives(question, relation[0])
+    if wants_idiom and has_gap(text) and question.passage and not has_gap(question.passage.text):
+        return read_meanings(replace(question, body=Marked.join([question.passage, question.body], "\n")))
     describes = stems.DESCRIBES_AN_IDIOM.search(text) or stems.DESCRIBES_AN_IDIOM.search(asked.text)
     if (wants_idiom or question.bank) and describes:
         return read_meanings(replace(question, body=question.body if has_gap(text) else asked))
@@ -174,7 +181,10 @@ def _judges_use(question: Question) -> bool:
     stem, options = question.stem, [option.text for option in question.options]
     if sum(bool(_VERDICT.search(option)) for option in options) * 2 > len(options):
         return False
-    if "填" in stem or "__" in question.body.text:
+    if (
+        re.search("填|有几|几[项个处句]|共有|个数|数量", stem or question.body.text[:30])
+        or "__" in question.body.text
+    ):
         return False
     if stem:
         return stems.asks_about_use(stem)

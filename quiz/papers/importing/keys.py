@@ -99,7 +99,9 @@ def _goes_through_options(letter: str, rest: str) -> bool:
 def as_letter(key: str) -> str:
     """The key of a question whose options are numbered."""
     number = key.strip(" （）()。；;，,")
-    index = max(CIRCLED.find(number), "123456789".find(number), "⑴⑵⑶⑷⑸⑹".find(number))
+    index = max(
+        CIRCLED.find(number), "123456789".find(number), "⑴⑵⑶⑷⑸⑹".find(number), "甲乙丙丁".find(number)
+    )
     return LETTERS[index] if len(number) == 1 and index >= 0 else key
 
 

@@ -1,6 +1,7 @@
 """Reads a skipped or misread question again, as the form that the teacher names."""
 
 from dataclasses import replace
+from typing import Any
 
 from quiz.problems.labels import LETTERS
 
@@ -15,6 +16,11 @@ from .questions import Question
 from .word_banks import take_word_bank
 
 FORM_NAMES = ("cloze", "correct", "wrong", "plain", "complete", "meaning")
+
+
+def form_name(content: dict[str, Any]) -> str:
+    """Which of `FORM_NAMES` a problem has."""
+    return content.get("ask") or content.get("task") or ("plain" if "question" in content else "cloze")
 
 
 def read_as(part: Draft | Skipped, form: str, idioms: Idioms) -> Draft:

@@ -55,7 +55,7 @@ _STOP = re.compile(f"(?<=[{HAN}”）》])．(?=\\s|$)")
 _SPACE = re.compile(r"[^\S\n]+")
 _NEEDLESS_SPACE = re.compile(f"(?<=[{_WIDE}\n]) | (?=[{_WIDE}\n])")
 _ITEM_START = re.compile(r"[①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|[（(]?[A-J][.．、）)]|[A-J]项|【")
-_MARKDOWN_PREFIX = re.compile(r"(?m)^(?:#{1,6} | {0,8}[-*•] (?=[A-J*]))")
+_MARKDOWN_PREFIX = re.compile(r"(?m)^(?:#{1,6} |> ?| {0,8}[-*•] (?=[A-J*]))")
 _MARKDOWN_BOLD = re.compile(r"\*\*([^*\n]{1,100})\*\*")
 _MARKDOWN_TABLE = re.compile(r"(?m)^\|(.*)\|[ \t]*$")
 _WRITTEN_BLANK = re.compile(

@@ -2,6 +2,9 @@
 
 import re
 
+# The labels of the headings above a question or a key, outermost first.
+Section = tuple[str, ...]
+
 NUMBER = re.compile(
     r"\s*(?:[（(]\s*(?P<key>[A-J√×]|\d(?=\s*[）)]\s*\d+\s*[.．、](?!\d)))?\s*[）)]\s*|_{2,}\s*(?=\d))?"
     r"(?:第\s*(\d{1,4})\s*题\s*[.．、:：]?"
@@ -31,6 +34,17 @@ def section_label(heading: str) -> str:
     """What a list of answers calls the section: 一, (一), 练习二, 选择题, or its whole title."""
     match = HEADING.match(heading.strip())
     return re.sub(r"[\s、.．）)]", "", match[0]).replace("（", "(") if match else heading.strip()
+
+
+def nested(section: Section, label: str) -> Section:
+    """A heading opens a section beside the last one of its kind, or else within the present one."""
+    kinds = [_kind(outer) for outer in section]
+    return (*section[: kinds.index(_kind(label)) if _kind(label) in kinds else None], label)
+
+
+def _kind(label: str) -> str:
+    shape = re.sub(rf"{_ORDINAL}|[\dA-CⅠⅡⅢⅣI]+", "#", label)
+    return shape if "#" in shape and len(shape) < 7 else ""
 
 
 def order_of(number: str) -> tuple[int, ...]:

@@ -22,7 +22,12 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _SEPARATOR = re.compile(r"[\s、/／|｜;；—–―－~～…·-]+")
-_NUMBERINGS = [CIRCLED, "⑴⑵⑶⑷⑸⑹", [rf"[（(]{number}[）)]" for number in range(1, 7)]]
+_NUMBERINGS = [
+    CIRCLED,
+    "⑴⑵⑶⑷⑸⑹",
+    [rf"[（(]{number}[）)]" for number in range(1, 7)],
+    [f"{name}[.．、]" for name in "甲乙丙丁"],
+]
 _ASKS_FOR_ONE = re.compile(r"哪一?[个项句]|何者|的一[项个句]|的是[\s：:]*(?:[（(][\s\d]*[）)])?[\s。]*$")
 _WORDS_IN_BRACKETS = re.compile(rf"[（(] *([{HAN}]{{2,8}}(?:[ \t、/，]+[{HAN}]{{2,8}}){{1,4}}) *[）)]")
 _BLANK_NAME = re.compile(r"[①-⑩⑴-⑽]|[（(【\[][\d甲乙丙丁][）)】\]][：:]?|(?<!\S)[甲乙丙丁][：:.．]")

@@ -17,7 +17,7 @@ from .interpret import count_keys, draws_on_passage, interpret
 from .limits import check_problem_count
 from .marked import Line, Marked
 from .normalise import tidy
-from .numbering import SUBTITLE, order_of, section_label
+from .numbering import SUBTITLE, Section, nested, order_of, section_label
 from .options import take_any_options
 from .questions import Question
 from .recall import is_gapped_words
@@ -58,7 +58,8 @@ class _Paper:
         self.items: list[Question | Skipped] = []
         self.headings: list[str] = []
         self.answers = Answers(sum(block.kind == "answers" for block in blocks), self.headings, self._place)
-        self.section, self.instruction = "", title if stems.sets_exercise(title) else ""
+        self.section: Section = ()
+        self.instruction = title if stems.sets_exercise(title) else ""
         self.bank: dict[str, str] = {}
         self.passage, self.passage_ends_at = Marked(), 0
         # A passage or a word bank is listed until a question draws on it.
@@ -102,7 +103,7 @@ class _Paper:
 
     def _start_section(self, heading: Marked) -> None:
         self.headings.append(heading.text)
-        self.section, self.instruction = section_label(heading.text), heading.text
+        self.section, self.instruction = nested(self.section, section_label(heading.text)), heading.text
         self.bank = take_word_bank(heading[heading.text.replace("：", "。").rfind("。") + 1 :], self.idioms)[
             0
         ]

@@ -25,6 +25,7 @@ _KEY_BEFORE_EXPLANATION = re.compile(
 )
 _KEY_IN_BRACKETS = re.compile(r"[（(]\s*((?:参考|正确)?答案[：:][^（）()]{1,60})[）)]")
 _KEY_BEFORE_OPTIONS = re.compile(r"(?<=[。）)是])\s*(?:[（(]\s*[）)])?\s*【?答案[】：:]\s*([A-J])\s*$")
+_ANSWERS_OF_SECTION = re.compile(r"^\s*((?:选择|单选|填空|判断)题)(?:参考)?答案[：:]")
 _LONG_RUN = re.compile(r"(?<=\s{16})\s+|(?<=_{16})_+")
 
 
@@ -50,6 +51,9 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
         elif following and (keys := spell_out_key_table(line.text, following.text)) is not None:
             yield from [Line(Marked.of(keys), line.number)] * bool(keys)
             next(rest)
+        elif following and (options := _under_letters(line, following)):
+            yield Line(options, line.number)
+            next(rest)
         elif (
             following
             and (key := _KEY_BEFORE_OPTIONS.search(line.text))
@@ -60,6 +64,16 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
             yield from (Line(piece, line.number) for piece in _pieces(line.content))
 
 
+def _under_letters(line: Line, following: Line) -> Marked | None:
+    """Options in a table whose first row is their letters."""
+    letters = line.text.split()
+    if letters != list("ABCDE"[: max(3, len(letters))]):
+        return None
+    cells = following.content.strip().sub(re.compile(r"\t+| {2,}"), "\n").lines()
+    pairs = (Marked.of(f"{letter}．") + cell for letter, cell in zip(letters, cells, strict=False))
+    return Marked.join(pairs, "\t") if len(cells) == len(letters) else None
+
+
 def _options_are_next(line: Line, following: Line) -> bool:
     return bool(NUMBER.match(line.text) and re.match(r"\s*A[.．、]", following.text)) and not labels(
         line.text
@@ -68,6 +82,7 @@ def _options_are_next(line: Line, following: Line) -> bool:
 
 def _pieces(line: Marked) -> Iterator[Marked]:
     """A line cut wherever a question or an answer starts."""
+    line = line.sub(_ANSWERS_OF_SECTION, lambda match: Marked.of(f"答案：{match[1]}："))
     line = line.sub(_KEY_IN_BRACKETS, lambda match: Marked.of(f" {match[1]}"))
     if (not NUMBER.match(line.text) or option_labels(line.text)) and answer_starts_at(line.text) != 0:
         line = line.sub(_KEY_BEFORE_EXPLANATION, "【答案】")

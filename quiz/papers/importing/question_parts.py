@@ -40,8 +40,9 @@ def with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
     elif not question.bank:
         asked, options = take_bracketed_options(asked, idioms)
     stem, body, boxed = stems.take_stem(asked, bool(options))
-    if not options and not stem:
-        stem, body = stems.take_exercise_instruction(body)
+    if not stem:
+        instruction, sentence = stems.take_exercise_instruction(body)
+        stem, body = (instruction, sentence) if not options or has_gap(sentence.text) else (stem, body)
     stem = stem or question.stem
     if options and not stem and not has_gap(body.text) and question.has_sentences_as_options:
         stem = "".join(body.text.rsplit("\n", 1)[-1].split())

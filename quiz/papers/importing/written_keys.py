@@ -14,7 +14,7 @@ _MARKING_NOTE = re.compile(
     r"[（(][^（）()]*(?:\d\s*分|即可|给分|得分|不唯一)[^（）()]*[）)]|(?:评分|每[空处])[^①-⑩]*"
     r"|(?:参考)?示例[一二三\d]?|答案不唯一|(?:意思对|符合语境)即可"
 )
-_ORDERED = "①②③④⑤⑥⑦⑧⑨⑩⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽甲乙丙丁ABCDEFGHIJ一二三四五六"
+_ORDERED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽⑾⑿⒀⒁⒂⒃⒄⒅⒆⒇甲乙丙丁ABCDEFGHIJ一二三四五六"
 _WORDS = re.compile(f"[{HAN}]+(?:，[{HAN}]+)?")
 
 
@@ -41,9 +41,7 @@ def written_idioms(text: str, blanks: int, idioms: Idioms = frozenset()) -> list
         by_name: dict[str, str] = {}
         for name, piece in zip(named[::2], named[1::2], strict=True):
             by_name[name] = f"{by_name.get(name, '')}/{piece}" if name in by_name else piece
-        pieces = (
-            [] if re.search(f"[{HAN}]{{4}}", before) else [by_name[n] for n in sorted(by_name, key=_rank)]
-        )
+        pieces = [] if re.search(f"[{HAN}]{{4}}", before) else _in_turn(by_name)
     elif blanks == 1:
         pieces = [text]
     else:
@@ -55,8 +53,15 @@ def written_idioms(text: str, blanks: int, idioms: Idioms = frozenset()) -> list
     return [_alternatives(piece, idioms) for piece in pieces]
 
 
-def _rank(name: str) -> list[int]:
-    return [int(n) for n in re.findall(r"\d+", name, re.ASCII)] or [_ORDERED.find(c) for c in name]
+def _in_turn(by_name: dict[str, str]) -> list[str]:
+    """Nothing, if a name such as the ② of ①③ is missing."""
+    ranks = {_rank(name): piece for name, piece in by_name.items()}
+    return [ranks[rank] for rank in sorted(ranks)] if max(ranks) - min(ranks) == len(by_name) - 1 else []
+
+
+def _rank(name: str) -> int:
+    digits = re.search("[0-9]+", name)
+    return int(digits[0]) if digits else max(_ORDERED.find(character) for character in name)
 
 
 def _alternatives(text: str, idioms: Idioms) -> list[str]:
@@ -84,6 +89,13 @@ def missing_characters(key: str, text: str, idioms: Idioms) -> list[list[str]]:
     characters = re.findall(f"[{HAN}]", _MARKING_NOTE.sub("", key))
     if len(characters) == blanks:
         return [[character] for character in characters]
+    # A run of blanks takes a character each, and a single line may take half a saying.
+    runs = [run.count(BLANK) for run in re.findall(f"(?:{BLANK})+", text)]
+    pieces = re.findall(f"[{HAN}]+", key)
+    if len(pieces) == len(runs) < blanks and all(n in (1, len(p)) for n, p in zip(runs, pieces, strict=True)):
+        return [
+            [fill] for n, piece in zip(runs, pieces, strict=True) for fill in ([piece] if n == 1 else piece)
+        ]
     return listed if all(len(fill) < 4 or "，" in text for blank in listed for fill in blank) else []
 
 

@@ -8,9 +8,9 @@ from django.core.management import BaseCommand, CommandError
 from quiz.accounts.models import User
 from quiz.idioms.queries import all_idiom_texts
 from quiz.idioms.setup import need_dictionary
-from quiz.papers.exporting.layout import key_text
 from quiz.papers.importing import ImportRefused, Reading, Skipped, read_file
 from quiz.papers.importing.drafts import excerpt
+from quiz.papers.importing.keys import key_text
 from quiz.papers.importing.limits import MAX_FILE_BYTES
 from quiz.sets.changes import TooMany, create_set, problem_of
 from quiz.sets.forms import one_line
@@ -18,6 +18,8 @@ from quiz.sets.forms import one_line
 
 class Command(BaseCommand):
     help = "Read the idiom questions of a Word, PDF, Excel, CSV, text, GIFT or JSON file into a set."
+    # The checks import every page of the site, which takes longer than reading a paper.
+    requires_system_checks = ()
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
