@@ -15,6 +15,7 @@ class Corrections(Record):
     misspellings: dict[str, Text] = {}
     pinyin: dict[str, Text] = {}
     definitions: dict[str, Text] = {}
+    english: dict[str, Text] = {}
 
     @property
     def traditional(self) -> dict[str, str]:
@@ -30,9 +31,13 @@ def read_corrections() -> Corrections:
 
 
 def mended_headword(text: str) -> str:
-    return _headwords().get(text, text)
+    return _corrections().headwords.get(text, text)
+
+
+def english_is_written_here(text: str) -> bool:
+    return text in _corrections().english
 
 
 @cache
-def _headwords() -> dict[str, str]:
-    return read_corrections().headwords
+def _corrections() -> Corrections:
+    return read_corrections()

@@ -6,6 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from quiz.idioms.bundled import Bundled
+from quiz.idioms.corrections import english_is_written_here
 from quiz.idioms.script import to_traditional
 from quiz.idioms.search_keys import search_keys
 from recommender.problems import MAX_IDIOM_LENGTH
@@ -108,6 +109,11 @@ class Idiom(Bundled):
     def is_own_entry(self) -> bool:
         """Whether the meaning was written for this site; packaged entries have no literal gloss."""
         return self.is_bundled and bool(self.literal) and "literal" not in self.edited_fields
+
+    @property
+    def has_own_english(self) -> bool:
+        """Whether the English was written for this site, and so is not CC-CEDICT's."""
+        return self.is_own_entry or english_is_written_here(self.text)
 
     @property
     def commonness(self) -> str:

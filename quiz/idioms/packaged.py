@@ -56,7 +56,7 @@ def _fields(idiom: str, raw: dict[str, str], cedict: CedictEntry, fixes: Correct
         "definition": fixes.definitions.get(idiom, definition),
         "quotation": mend_quotation(quotation, idiom),
         "example": mend_example(example, idiom),
-        "english": cedict.english,
+        "english": fixes.english.get(idiom, cedict.english),
     }
     if standard := fixes.misspellings.get(idiom):
         fields["usage"] = f"规范的写法是“{standard}”，考试中写成“{idiom}”算错别字。"

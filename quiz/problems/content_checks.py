@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from quiz.idioms.content import IdiomContent, Misuse
 from quiz.idioms.corrections import read_corrections
 from quiz.idioms.lists import BundledList
+from quiz.idioms.loading import Fields
 from quiz.idioms.models import SHORTEST_IDIOM
 from quiz.problems.content import ProblemContent
 from quiz.problems.keys import plain_characters
@@ -15,7 +16,7 @@ from recommender.problems import BLANK
 MOST_ALIKE = 0.75
 
 
-def faults(idioms: IdiomContent, problems: ProblemContent, dictionary: Collection[str]) -> Iterator[str]:
+def faults(idioms: IdiomContent, problems: ProblemContent, dictionary: Mapping[str, Fields]) -> Iterator[str]:
     yield from _entry_faults(idioms, dictionary)
     yield from _cloze_faults(problems, idioms.variants)
     yield from _passage_faults(problems)
@@ -37,6 +38,19 @@ def faults(idioms: IdiomContent, problems: ProblemContent, dictionary: Collectio
     for idiom, entry in idioms.entries.items():
         if entry.level and idiom not in offered:
             yield f"{idiom}: is a core idiom but no problem's option"
+    for idiom in sorted({idioms.variants.get(i, i) for i in offered | _named_in_feedback(idioms, problems)}):
+        if idiom in dictionary and not dictionary[idiom]["english"]:
+            yield f"{idiom}: is an option, an accepted answer or a near-synonym but has no English"
+
+
+def _named_in_feedback(idioms: IdiomContent, problems: ProblemContent) -> set[str]:
+    named = {idiom for cloze in problems.clozes.values() for idiom in cloze.also}
+    named |= {
+        i for passage in problems.write_ins.values() for blank in passage.blanks for i in blank.accepted
+    }
+    named |= {idiom for group in problems.groups.values() for idiom in group.idioms}
+    named |= {idiom for group in idioms.confusables.values() for idiom in group.members}
+    return named | {synonym.idiom for entry in idioms.entries.values() for synonym in entry.synonyms}
 
 
 def list_faults(lists: Mapping[str, BundledList], dictionary: Collection[str]) -> Iterator[str]:

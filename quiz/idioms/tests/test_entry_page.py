@@ -35,6 +35,11 @@ def test_each_entry_credits_its_own_source(client):
     assert "added by the site’s staff" in added and "chinese-xinhua" not in added
 
 
+def test_english_written_here_is_not_credited_to_cedict(client):
+    page = read(client, "一臂之力")
+    assert "a helping hand" in page and "The English is model-written" in page and "CC-CEDICT" not in page
+
+
 def test_the_dialog_gets_the_entry_without_the_page_around_it(client):
     response = client.get("/idioms/画蛇添足/", headers={"HX-Request": "true", "HX-Target": "lookup-entry"})
     assert response.text.strip().startswith("<article") and "<h1" not in response.text

@@ -87,6 +87,7 @@ def test_no_position_is_favoured_for_the_key(bundled_records, kind):
         (CLOZE.replace("also = []", 'also = ["锦上添花"]'), "a distractor is also an accepted answer"),
         (CLOZE.replace("also = []", 'also = ["无精打彩"]'), "exams mark that spelling wrong"),
         (CLOZE.replace("画龙点睛", "不是成语"), "not in the dictionary"),
+        (CLOZE.replace("风和日丽", "阿党比周"), "has no English"),
         (
             CLOZE.replace('rivals."画龙点睛"', 'rivals."守株待兔"'),
             "needs a reason for each confusable option",
@@ -129,7 +130,7 @@ def test_a_faulty_example_or_translation_is_found(examples, translations, cause)
     [cloze] = tomllib.loads(CLOZE)["cloze"]
     clozes = {cloze.pop("id"): ClozeItem(**cloze)}
     examples = {idiom: Bilingual(zh=zh, en=en) for idiom, (zh, en) in examples.items()}
-    dictionary = [cloze["answer"], *cloze["confusable"], *cloze["random"]]
+    dictionary = {i: {"english": "gloss"} for i in (cloze["answer"], *cloze["confusable"], *cloze["random"])}
     idioms = IdiomContent(entries={}, stories={}, misuses={}, variants={}, examples=examples)
     [fault] = faults(idioms, ProblemContent(clozes, {}, {}, translations=translations), dictionary)
     assert cause in fault
