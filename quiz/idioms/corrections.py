@@ -16,6 +16,8 @@ class Corrections(Record):
     pinyin: dict[str, Text] = {}
     definitions: dict[str, Text] = {}
     english: dict[str, Text] = {}
+    # Text that is wrong in any entry, to its mending.
+    misprints: dict[str, Text] = {}
 
     @property
     def traditional(self) -> dict[str, str]:

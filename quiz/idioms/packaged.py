@@ -40,7 +40,7 @@ def packaged_entries() -> dict[str, dict[str, str]]:
         idiom: _fields(idiom, entry, cedict.get(idiom, _NOT_IN_CEDICT), corrections)
         for idiom, entry in raw.items()
     }
-    mend_misprints(entries)
+    mend_misprints(entries, corrections.misprints)
     return entries
 
 

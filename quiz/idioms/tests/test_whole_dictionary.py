@@ -55,6 +55,7 @@ def test_no_entry_shows_stray_symbols_unpaired_quotes_or_markup(records):
         ("亲密无间", "pinyin", "qīn mì wú jiàn"),
         ("咸与维新", "traditional", "咸與維新"),
         ("一刀两断", "quotation", "宋·释普济《五灯会元》卷十二：“一刀两段"),
+        ("上天入地", "example", "待贫道就在坛中，飞出元神，不论上天入地，好歹寻著娘娘。——清·洪昇"),
         ("席丰履厚", "definition", "席：坐具；"),
         ("黄梁美梦", "usage", "规范的写法是“黄粱美梦”"),
         ("无动于中", "usage", "规范的写法是“无动于衷”"),
@@ -77,10 +78,24 @@ def test_a_variant_is_never_a_taught_idiom_a_misspelling_or_a_link_in_a_chain():
 
 def test_a_misprint_that_is_not_there_is_named(settings, tmp_path):
     settings.CONTENT_DIR = tmp_path
-    (tmp_path / "misprints").mkdir()
-    (tmp_path / "misprints" / "a.toml").write_text('"画蛇添足" = { "画龙" = "画蛇" }', encoding="utf-8")
+    (tmp_path / "misprints.toml").write_text('"画蛇添足" = { "画龙" = "画蛇" }', encoding="utf-8")
     with pytest.raises(ContentError, match="画蛇添足: its entry does not say 画龙"):
-        mend_misprints({"画蛇添足": {"definition": "画蛇时给蛇添上脚。"}})
+        mend_misprints({"画蛇添足": {"definition": "画蛇时给蛇添上脚。"}}, {})
+
+
+def test_a_recurring_misprint_is_mended_in_every_field_after_an_idioms_own(settings, tmp_path):
+    settings.CONTENT_DIR = tmp_path
+    (tmp_path / "misprints.toml").write_text('"气壮山河" = { "气慨象" = "气慨像" }', encoding="utf-8")
+    entry = {"definition": "气慨象山河。", "quotation": "曹雪琴", "example": "气慨，好气慨！"}
+    mend_misprints({"气壮山河": entry}, {"气慨": "气概", "曹雪琴": "曹雪芹"})
+    assert entry == {"definition": "气概像山河。", "quotation": "曹雪芹", "example": "气概，好气概！"}
+
+
+def test_a_recurring_misprint_that_no_entry_has_is_named(settings, tmp_path):
+    settings.CONTENT_DIR = tmp_path
+    entry = {"definition": "气慨豪迈。", "quotation": "", "example": ""}
+    with pytest.raises(ContentError, match=r"no entry says 曹雪琴$"):
+        mend_misprints({"气壮山河": entry}, {"气慨": "气概", "曹雪琴": "曹雪芹"})
 
 
 def test_a_faulty_corrections_file_is_named(settings, tmp_path):
