@@ -11,17 +11,20 @@ from quiz.classes.models import Assignment, Classroom
 from quiz.classes.notebook import note_results
 
 
-@transaction.atomic
 def delete_assignment(assignment: Assignment) -> None:
-    """Under its lock, or an answer that came meanwhile would break the deletion."""
-    Assignment.objects.locked(assignment.pk).delete()
+    # Not left to the receiver, whose one long transaction would keep everyone waiting.
+    note_results(assignment, timezone.now())
+    with transaction.atomic():
+        # Under its lock, or an answer that came meanwhile would break the deletion.
+        Assignment.objects.locked(assignment.pk).delete()
 
 
-@transaction.atomic
 def delete_class(classroom: Classroom) -> None:
-    for assignment in classroom.assignments.order_by("pk"):
-        delete_assignment(assignment)
-    classroom.delete()
+    for assignment in classroom.assignments.all():
+        note_results(assignment, timezone.now())
+    with transaction.atomic():
+        list(classroom.assignments.select_for_update(no_key=True).order_by("pk"))
+        classroom.delete()
 
 
 @receiver(pre_delete, sender=Assignment)

@@ -14,14 +14,11 @@ from quiz.classes.misses import missed_idioms
 from quiz.classes.models import Assignment, Item
 from quiz.classes.overlap import bare_texts
 from quiz.idioms.models import Idiom
+from quiz.practice.meanings import meaning_question, with_rivals
 from quiz.problems.models import Kind, Problem, Question, shuffled
 from quiz.system.consultations import check_not_withheld
 from quiz.system.refusals import Withheld
 from recommender.problems import BLANK
-
-DISTRACTORS = 3
-# With fewer characters around it, an idiom cannot be told from its context.
-SHORTEST_CONTEXT = 10
 
 
 def set_follow_up(assignment: Assignment, form_token: UUID, now: datetime) -> tuple[Assignment, list[str]]:
@@ -70,22 +67,19 @@ def _problems_on(idioms: list[Idiom | str], assignment: Assignment) -> tuple[lis
 
 
 def _candidates(idiom: Idiom | str) -> Iterator[Problem]:
-    """The bank's sentences on the idiom, and then the dictionary's."""
+    """The bank's sentences on the idiom, then the dictionary's modern ones, and last its meaning."""
     yield from Problem.objects.bank().filter(kind=Kind.CLOZE, idiom=str(idiom)).order_by("?")
     if isinstance(idiom, str):
         return
-    for sentence in (idiom.right_sentence, idiom.example):
-        if sentence.count(idiom.text) == 1 and len(sentence) >= len(idiom.text) + SHORTEST_CONTEXT:
-            options = shuffled([idiom.text, *_distractors(idiom)], seed=sentence)
+    [among] = with_rivals([idiom])
+    if len(among) == 1:
+        return
+    for sentence in (idiom.right_sentence, idiom.modern_example, idiom.example if idiom.is_own_entry else ""):
+        if sentence.count(idiom.text) == 1:
+            options = shuffled([each.text for each in among], seed=sentence)
             content = {"text": sentence.replace(idiom.text, BLANK), "options": options}
             yield Problem(content=content, key=options.index(idiom.text))
-
-
-def _distractors(idiom: Idiom) -> list[str]:
-    """Unrelated idioms, since nobody has checked that a near-synonym fails in the sentence."""
-    related = [idiom.text, *(note["idiom"] for note in idiom.synonyms)]
-    others = Idiom.objects.filter(level__isnull=False).exclude(text__in=related)
-    return list(others.order_by("?").values_list("text", flat=True)[:DISTRACTORS])
+    yield meaning_question(idiom, among)
 
 
 def _is_free(problem: Problem, teacher: User) -> bool:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
+from quiz.classes.chinese_names import COMPOUND_SURNAMES, PEOPLES
 from quiz.classes.limits import MAX_NAME_LENGTH
-from quiz.classes.surnames import COMPOUND
 from quiz.idioms.script import to_simplified
 
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
@@ -27,11 +27,12 @@ _GROUP = re.compile(
     rf"(?:(?:[高初小][一二三四五六]|(?<![{_HAN}]){_COUNT}年[级級]?) ?|(?<![{_HAN}])第?|(?=\d))"
     rf"(?:{_COUNT}\({_COUNT}\)|\({_COUNT}\)|{_COUNT})(?:班|小?[组組])"
 )
+_LABELLED_PARENT = re.compile(rf"(?<=\w)[ ,;(]+(?:{_PARENT})(?:姓名)?:.*", re.IGNORECASE)
 _GENDER = re.compile("[男女]生?")
 _PART_HEADING = re.compile(r"(?:first|last|given|family|sur)name|姓|名")
 _NOT_A_NAME = re.compile(
     r"[男女]生?|[mf]|male|female|[序学學编編座][号號]|性[别別]|班[级級]|[备備][注註]|[电電][话話]|no\.?"
-    r"|.*年[级級].*|.{2,}班|民族|[汉漢回满滿壮壯苗藏彝侗瑶白傣黎畲羌]族|.{2,}族|住校|走[读讀]|住宿生?"
+    r"|.*年[级級].*|.{2,}班|民族|住校|走[读讀]|住宿生?"
     rf"|(?:共青)?[团團][员員]|少先[队隊][员員]|群[众眾]|班[长長]|已完成|(?:{_PARENT})(?:姓名|name|[电電][话話])?"
 )
 _TITLE = re.compile(r"(?:名[单單册冊]|接[龙龍]):?$")
@@ -79,9 +80,9 @@ def clean_name(text: str) -> str:
 
 
 def _clean_cell(text: str) -> str:
-    """Without the emoji that chat names carry."""
+    """Without the emoji that chat names carry, which WeChat may copy as [玫瑰]."""
     kept = (c for c in clean_name(text) if c in "·•" or unicodedata.category(c) not in ("So", "Sk", "Me"))
-    return clean_name(re.sub("[\ufe00-\ufe0f~]", "", "".join(kept)))
+    return clean_name(re.sub(rf"[\ufe00-\ufe0f~]|\[[{_HAN}]{{1,3}}\]", "", "".join(kept)))
 
 
 def _without_group(text: str) -> str:
@@ -99,6 +100,7 @@ def _is_name(text: str) -> bool:
         and text[0].isalpha()
         and not re.search(r"\d{3}|[@:!?。]", text)
         and not _NOT_A_NAME.fullmatch(plain)
+        and not PEOPLES.fullmatch(to_simplified(plain))
         and not _NAME_HEADING.fullmatch(plain)
         and not _TITLE.search(plain)
     )
@@ -146,12 +148,13 @@ def _read_bare_table(rows: list[list[str]]) -> Roster:
     """
     roster, pupils, is_numbered = Roster(), [""] * len(rows), False
     has_details = any(_GENDER.fullmatch(cell) or re.search(r"\d{7}", cell) for row in rows for cell in row)
-    is_record = has_details or all(row[0][:1].isdigit() for row in rows)
+    opens_with_numbers = all(row[0][:1].isdigit() for row in rows)
+    is_record = has_details or opens_with_numbers
     for column in zip_longest(*rows, fillvalue=""):
         whole = [_unpadded(_NUMBER.sub("", _without_group(cell), count=1).strip()) for cell in column]
         cells = [text for text, cell in zip(whole, column, strict=True) if cell]
         names = [cell for cell in cells if _is_name(cell)]
-        is_numbered = is_numbered or _counts_up(column)
+        is_numbered = is_numbered or (opens_with_numbers and _counts_up(column))
         # Beside the first names, a column of remarks has gaps or repeats itself.
         is_remarks = 4 * len(set(names)) < 3 * max(len(names), len(rows) - 1)
         share_surnames = sum(a[:1] == b[:1] != "" for a, b in zip(whole, pupils, strict=True))
@@ -190,6 +193,9 @@ def _read_lines(lines: list[str]) -> Roster:
 
 
 def _read_line(line: str, roster: Roster, one_name: bool) -> None:
+    if parent := _LABELLED_PARENT.search(line):
+        roster.leave(parent[0].strip(" ,;()"))
+        line = line[: parent.start()]
     label, colon, rest = line.partition(":")
     if colon and rest and not _NUMBER.match(_without_group(label)):
         roster.leave(label)
@@ -199,20 +205,27 @@ def _read_line(line: str, roster: Roster, one_name: bool) -> None:
     line = _without_group(line)
     pieces = [piece.strip(" .:-*•·@。") for piece in _BETWEEN_NAMES.split(_NUMBER.sub(",", line))]
     found = [name for piece in pieces if piece for name in _split_at_spaces(piece)]
-    # One number or one gender makes the line one pupil's record, in which any later name is a parent's.
-    is_numbered = bool(_NUMBER.match(line)) and len(re.findall(r"(?<!\d)\d{1,3}(?!\d)", line)) == 1
-    is_record = sum(map(bool, map(_GENDER.fullmatch, found[1:]))) == 1 or (
-        is_numbered and "、" not in line[4:]
-    )
+    one_name = one_name or _is_record(line, found)
     before = len(roster.names)
     for text in found:
-        (roster.leave if (one_name or is_record) and len(roster.names) > before else roster.take)(text)
+        (roster.leave if one_name and len(roster.names) > before else roster.take)(text)
+
+
+def _is_record(line: str, words: list[str]) -> bool:
+    """One gender or one number makes a line one pupil's, in which any later name is a parent's."""
+    if genders := sum(bool(_GENDER.fullmatch(word)) for word in words[1:]):
+        return genders == 1
+    is_numbered = bool(_NUMBER.match(line)) and len(re.findall(r"(?<!\d)\d{1,3}(?!\d)", line)) == 1
+    is_list = re.search(r"[^\W\d] ?[、,;] ?[^\W\d]", line) and not re.match(r"\d+,", line)
+    return is_numbered and not is_list
 
 
 def _split_at_spaces(text: str) -> list[str]:
     """Spaces part Chinese names, but stand inside Latin ones, padded ones, and after a surname."""
     words = text.replace(" (", "(").split()
     if not all(map(_CHINESE_NAME.fullmatch, words)):
+        if len(parts := re.split(" ([男女])(?: |$)", text)) > 1:
+            return [name for part in parts for name in _split_at_spaces(part)]
         return [text]
     names: list[str] = []
     for word, following in pairwise([*words, ""]):
@@ -226,7 +239,7 @@ def _split_at_spaces(text: str) -> list[str]:
 def _goes_on(name: str, word: str, is_last: bool) -> bool:
     if _GENDER.fullmatch(name):
         return False
-    if len(name) == 1 or COMPOUND.fullmatch(to_simplified(name)):
+    if len(name) == 1 or COMPOUND_SURNAMES.fullmatch(to_simplified(name)):
         return True
     # As in 张 小 雨.
     return is_last and len(word) == 1 and len(name) <= 3 and _is_name(word)

@@ -9,7 +9,7 @@ from django.utils.text import slugify
 from pypinyin import lazy_pinyin
 
 from quiz.accounts.models import User
-from quiz.classes.surnames import READINGS
+from quiz.classes.chinese_names import SURNAME_READINGS
 from quiz.idioms.script import to_simplified
 
 # No look-alikes.
@@ -35,8 +35,8 @@ def free_usernames(names: Sequence[str]) -> list[str]:
 
 def _stem(name: str) -> str:
     name = to_simplified(name)
-    surname = next((name[:length] for length in (2, 1) if name[:length] in READINGS), "")
-    spelled = READINGS.get(surname, "") + "".join(lazy_pinyin(name.removeprefix(surname)))
+    surname = next((name[:length] for length in (2, 1) if name[:length] in SURNAME_READINGS), "")
+    spelled = SURNAME_READINGS.get(surname, "") + "".join(lazy_pinyin(name.removeprefix(surname)))
     return re.sub("[^a-z]", "", slugify(spelled))[:USERNAME_LETTERS] or "pupil"
 
 

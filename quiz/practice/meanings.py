@@ -24,10 +24,14 @@ def meaning_question(idiom: Idiom, among: list[Idiom]) -> Problem:
 
 
 def meaning_questions(idioms: list[Idiom]) -> list[Problem]:
+    return [meaning_question(idiom, among) for idiom, among in zip(idioms, with_rivals(idioms), strict=True)]
+
+
+def with_rivals(idioms: list[Idiom]) -> list[list[Idiom]]:
     """Each among core idioms that neither its entry nor theirs names as a near-synonym."""
     core = Idiom.objects.filter(level=Level.INTERMEDIATE).only("text", "synonyms").order_by("text")
     pool = list(core) if idioms else []
-    return [meaning_question(idiom, [idiom, *_unrelated(idiom, pool)]) for idiom in idioms]
+    return [[idiom, *_unrelated(idiom, pool)] for idiom in idioms]
 
 
 def _unrelated(idiom: Idiom, pool: list[Idiom]) -> list[Idiom]:

@@ -1,7 +1,7 @@
 import uuid
 
 from quiz.classes.models import Assignment
-from quiz.idioms.models import Idiom
+from quiz.idioms.models import Idiom, Level
 from quiz.problems.models import Problem
 
 from .papers import CLOZE, RIGHT, sit, url
@@ -17,8 +17,9 @@ def follow_up(teacher, assignment, token=None):
 def test_one_click_sets_the_missed_idioms_in_other_sentences(teacher, exam, pupil, enrol):
     for text in (CLOZE, OTHER):
         Problem.objects.create(content={"text": text, "options": OPTIONS}, key=0)
-    Idiom.objects.update(level=1)
-    Idiom.objects.filter(text="半途而废").update(example="既然已经学了两年书法，就不要半途而废。")
+    Idiom.objects.filter(text="持之以恒").delete()
+    Idiom.objects.update(level=Level.INTERMEDIATE)
+    Idiom.objects.filter(text="半途而废").update(modern_example="既然已经学了两年书法，就不要半途而废。")
     sit(pupil, exam, RIGHT | {1: 0, 3: "浅尝辄止"})
     sit(enrol("王芳"), exam, RIGHT | {3: "三心二意", 4: 0})
     assert "Release the results first" in follow_up(teacher, exam)
@@ -31,7 +32,9 @@ def test_one_click_sets_the_missed_idioms_in_other_sentences(teacher, exam, pupi
         (i.question.shape.text, *i.question.form.tested_idioms(i.key)) for i in result.assignment.items.all()
     ]
     assert asked == [("既然已经学了两年书法，就不要____。", "半途而废"), (OTHER, "画蛇添足")]
-    assert "No other sentence" in follow_up(teacher, exam) and Assignment.objects.count() == 2
+    follow_up(teacher, exam)
+    assert [item.question.form.kind for item in Assignment.objects.latest("pk").items.all()] == ["plain"] * 2
+    assert "No other sentence" in follow_up(teacher, exam) and Assignment.objects.count() == 3
 
 
 def test_without_a_miss_there_is_no_follow_up(teacher, practice, pupil):

@@ -1,9 +1,9 @@
-"""What a roster needs to know of Chinese surnames, in simplified characters."""
+"""What a roster needs to know of Chinese surnames and peoples, in simplified characters."""
 
 import re
 
-# Those that are not read as the character usually is.
-READINGS = {
+# The surnames that are not read as the character usually is.
+SURNAME_READINGS = {
     "曾": "zeng",
     "单": "shan",
     "解": "xie",
@@ -40,7 +40,13 @@ READINGS = {
     "长孙": "zhangsun",
     "乐正": "yuezheng",
 }
-COMPOUND = re.compile(
+COMPOUND_SURNAMES = re.compile(
     "欧阳|司马|上官|诸葛|东方|皇甫|尉迟|公孙|慕容|令狐|长孙|宇文|司徒|司空|夏侯|轩辕|端木|独孤|南宫|西门|"
     "闻人|呼延|申屠|钟离|澹台|万俟|单于|赫连|淳于|太史|濮阳|鲜于|拓跋|完颜|百里|东郭|公羊|乐正|第五|左丘"
+)
+# What stands before 族 in a roster's column for it. A given name may end in 族 too.
+PEOPLES = re.compile(
+    "(?:汉|壮|回|满|苗|彝|藏|侗|瑶|白|黎|傣|畲|水|佤|羌|土|京|怒|维|蒙|维吾尔|土家|蒙古|布依|朝鲜|哈尼|哈萨克|傈僳|"
+    "东乡|仡佬|拉祜|纳西|仫佬|锡伯|柯尔克孜|景颇|达斡尔|撒拉|布朗|毛南|塔吉克|普米|阿昌|鄂温克|基诺|德昂|保安|"
+    "俄罗斯|裕固|乌孜别克|门巴|鄂伦春|独龙|赫哲|高山|珞巴|塔塔尔)族"
 )
