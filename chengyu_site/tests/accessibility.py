@@ -11,3 +11,26 @@ def barriers(page):
     if page.evaluate("document.documentElement.scrollWidth > window.innerWidth"):
         found.append(f"{page.url}: scrolls sideways")
     return found
+
+
+TOO_SMALL = """() => {
+  const isShown = (element) => element.checkVisibility() && !element.closest(".hidden-visually, .skip");
+  const name = (element) => `${element.parentElement.className} > ${element.outerHTML.slice(0, 100)}`;
+  const found = [];
+  for (const control of [...document.querySelectorAll("a[href], button, input, select, summary")].filter(isShown)) {
+    const { width, height } = (control.matches("[type=checkbox], [type=radio]") && control.labels[0] || control).getBoundingClientRect();
+    // A link within a line is as wide as its words.
+    const isNarrow = width < 43.5 && getComputedStyle(control).display !== "inline";
+    if (height < 43.5 || isNarrow) found.push(`${Math.round(width)}×${Math.round(height)} px: ${name(control)}`);
+  }
+  for (const element of [...document.querySelectorAll("body *")].filter(isShown)) {
+    const size = parseFloat(getComputedStyle(element).fontSize);
+    if (size < 12 && element.textContent.trim()) found.push(`type of ${size} px: ${name(element)}`);
+  }
+  return found;
+}"""
+
+
+def too_small_for_a_phone(page):
+    """Targets under 44 px, and type under 12 px."""
+    return [f"{page.url}: {finding}" for finding in page.evaluate(TOO_SMALL)]
