@@ -17,13 +17,15 @@ TOO_SMALL = """() => {
   const isShown = (element) => element.checkVisibility() && !element.closest(".hidden-visually, .skip");
   const name = (element) => `${element.parentElement.className} > ${element.outerHTML.slice(0, 100)}`;
   const found = [];
-  for (const control of [...document.querySelectorAll("a[href], button, input, select, summary")].filter(isShown)) {
-    const { width, height } = (control.matches("[type=checkbox], [type=radio]") && control.labels[0] || control).getBoundingClientRect();
+  const shown = (selector) => [...document.querySelectorAll(selector)].filter(isShown);
+  for (const control of shown("a[href], button, input, select, summary")) {
+    const label = control.matches("[type=checkbox], [type=radio]") && control.labels[0];
+    const { width, height } = (label || control).getBoundingClientRect();
     // A link within a line is as wide as its words.
     const isNarrow = width < 43.5 && getComputedStyle(control).display !== "inline";
-    if (height < 43.5 || isNarrow) found.push(`${Math.round(width)}×${Math.round(height)} px: ${name(control)}`);
+    if (height < 43.5 || isNarrow) found.push(`${width}×${height} px: ${name(control)}`);
   }
-  for (const element of [...document.querySelectorAll("body *")].filter(isShown)) {
+  for (const element of shown("body *")) {
     const size = parseFloat(getComputedStyle(element).fontSize);
     if (size < 12 && element.textContent.trim()) found.push(`type of ${size} px: ${name(element)}`);
   }

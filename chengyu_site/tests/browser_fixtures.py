@@ -15,10 +15,14 @@ def site(tmp_path_factory, prepared):
         yield running
 
 
+def chromium():
+    return os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+
+
 @pytest.fixture(scope="module")
 def browser():
     # By module, because Django refuses queries while Playwright's event loop runs.
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    path = chromium()
     if not path and not os.environ.get("CI"):
         pytest.skip("install Chromium, or name it in CHROMIUM, to run the browser tests")
     expect.set_options(timeout=30_000)

@@ -4,7 +4,7 @@ import pytest
 from django.urls import resolve
 from playwright.sync_api import expect
 
-from chengyu_site.tests.accessibility import barriers
+from chengyu_site.tests.accessibility import barriers, too_small_for_a_phone
 from quiz.practice.models import Mode
 
 pytestmark = pytest.mark.parametrize(("locale", "scheme"), [("en", "light"), ("zh-CN", "dark")])
@@ -26,7 +26,7 @@ def test_every_kind_of_question_and_its_feedback_is_accessible(new_page, locale,
         expect(page.locator(".question")).to_be_visible()
         found += barriers(page)
         answer(page)
-        found += barriers(page)
+        found += barriers(page) + too_small_for_a_phone(page)
     page.locator("a.idiom").first.click()
     expect(page.locator("#lookup")).to_be_visible()
     found += barriers(page)
@@ -66,7 +66,7 @@ def test_every_page_that_a_learner_can_reach_is_accessible(new_page, site, local
             assert response.ok, url
             if response.headers["content-type"].startswith("text/html"):
                 page.goto(url)
-                found += barriers(page)
+                found += barriers(page) + too_small_for_a_phone(page)
                 waiting += page.eval_on_selector_all("a[href^='/']", "links => links.map(link => link.href)")
     assert {"practice:progress", "practice:notebook", "accounts:delete", "idioms:entry", "about"} <= views
     assert found == []

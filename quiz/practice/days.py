@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from quiz.accounts.access import View
 from quiz.accounts.models import User
-from quiz.idioms.models import Idiom
+from quiz.idioms.models import Idiom, Level
 from quiz.problems.keys import NO_CHOICE
 from quiz.problems.models import shuffled
 
@@ -65,6 +65,6 @@ def streak(learner: User, now: datetime) -> Streak:
 
 def idiom_of_the_day(day: date) -> Idiom | None:
     """The same for everyone. Each core idiom that has a story comes once before any comes again."""
-    idioms = Idiom.objects.filter(level__isnull=False).exclude(story="")
+    idioms = Idiom.objects.filter(level__in=Level.values).exclude(story="")
     texts = shuffled(sorted(idioms.values_list("text", flat=True)), seed="idiom of the day")
     return idioms.get(text=texts[day.toordinal() % len(texts)]) if texts else None

@@ -4,12 +4,13 @@ import random
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 from django.db import transaction
 
 from quiz.accounts.models import User
 from quiz.idioms.models import Idiom
+from quiz.idioms.queries import entries_for
 from quiz.practice.days import start_of_day
 from quiz.practice.goals import goal_of
 from quiz.practice.models import Mode, Plan, Round, Source
@@ -70,11 +71,12 @@ class Lesson:
     def new(self) -> list[Idiom]:
         if not self.plan:
             return entries_in_order(self.standing.unmet[: self.room])
-        # From each problem in turn, and keys or rivals alike, so that a card does not tell a passage's key.
+        # The hardest of each problem in turn, key or rival, so that a card does not tell a passage's key.
         unmet = set(self.standing.unmet)
-        each = [sorted(idioms_taught(p.content, p.key) & unmet) for p in fetch_problems(self.planned)]
-        texts = dict.fromkeys(text for turn in zip_longest(*each) for text in turn if text)
-        return entries_in_order(list(texts)[: self.room])
+        taught = [idioms_taught(p.content, p.key) & unmet for p in fetch_problems(self.planned)]
+        entries = entries_for(set().union(*taught))
+        each = [sorted((entries[text] for text in entries.keys() & texts), key=_ease) for texts in taught]
+        return list(dict.fromkeys(filter(None, chain(*zip_longest(*each)))))[: self.room]
 
     @property
     def questions(self) -> int:
@@ -136,6 +138,10 @@ def _contents(lesson: Lesson) -> tuple[list[Problem], list[Idiom], list[Problem]
         questions = [chosen[idiom] for idiom in new]
     # Not in the cards' order, which would tell the keys.
     return reviews, new if questions else [], random.sample(questions, len(questions))
+
+
+def _ease(idiom: Idiom) -> tuple[int, int, str]:
+    return -(idiom.level or 0), idiom.frequency, idiom.text
 
 
 def _begun(learner: User, goal: StudyList) -> Round | None:

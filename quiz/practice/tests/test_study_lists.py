@@ -36,6 +36,12 @@ def test_a_pasted_list_is_read_in_its_usual_shapes(text, found, unknown):
     assert ([idiom.text for idiom in idioms], others) == (found, unknown)
 
 
+def test_a_pasted_misspelling_adds_the_standard_spelling():
+    for text in ("黄粱美梦", "黄梁美梦"):
+        Idiom.objects.get_or_create(text=text)
+    assert [idiom.text for idiom in read_pasted("黄梁美梦")[0]] == ["黄粱美梦"]
+
+
 def test_what_cannot_be_added_stays_in_the_box(client):
     for text, cause in [("画蛇填足", "none of these"), (SNAKE * 2501, "at most 10000")]:
         page = client.post("/list/paste/", {"text": text}).text
