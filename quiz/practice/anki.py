@@ -90,6 +90,6 @@ def _credit(idiom: Idiom) -> str:
         _("Chengyu (MIT licence). Its own meanings, examples and stories are model-written."): True,
         _("From chinese-xinhua."): not idiom.is_own_entry,
         _("Quotations are from chinese-xinhua."): idiom.is_own_entry and is_old_example,
-        _("English adapted from CC-CEDICT (CC BY-SA 4.0)."): idiom.english and not idiom.is_own_entry,
+        _("English adapted from CC-CEDICT (CC BY-SA 4.0)."): idiom.english and not idiom.has_own_english,
     }
     return " ".join(credit for credit, applies in credits.items() if applies)
