@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from django.db.models.functions import Lower
 from django.utils.text import slugify
-from pypinyin import lazy_pinyin
 
 from quiz.accounts.models import User
 from quiz.classes.chinese_names import SURNAME_READINGS
@@ -34,6 +33,8 @@ def free_usernames(names: Sequence[str]) -> list[str]:
 
 
 def _stem(name: str) -> str:
+    from pypinyin import lazy_pinyin  # its tables would delay the start of every command
+
     name = to_simplified(name)
     surname = next((name[:length] for length in (2, 1) if name[:length] in SURNAME_READINGS), "")
     spelled = SURNAME_READINGS.get(surname, "") + "".join(lazy_pinyin(name.removeprefix(surname)))

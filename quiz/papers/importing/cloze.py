@@ -79,7 +79,10 @@ def _check_options(question: Question, options: list[list[str]], blanks: Blanks,
 
 def _check_write_in(question: Question, blanks: Blanks, idioms: Idioms) -> None:
     keys = [
-        word for key in question.keys for words in written_idioms(key, blanks.count or 1) for word in words
+        word
+        for key in question.keys
+        for words in written_idioms(key, blanks.count or 1, idioms)
+        for word in words
     ]
     asks_for_idioms = stems.ABOUT_IDIOMS.search(question.stem or question.body.text[:40] + question.title)
     key_is_idioms = sum(word in idioms for word in keys) * 2 > len(keys)

@@ -14,13 +14,14 @@ from .drafts import Answer, Doubt, Draft, Idioms, excerpt
 from .explained_keys import conclusion, singled_out, states_key
 from .lexicon import fills
 from .normalise import HAN
-from .written_keys import missing_characters, written_idioms
+from .written_keys import from_whole_text, missing_characters, written_idioms
 
 _LETTER = re.compile(
     r"[\s（(\[【]*(?:选项?|(?i:option))?\s*([A-Ja-j])(?![A-Za-z])"
     r"(?![）)]?[\s、,，/和或；;]+[（(]?[A-Ja-j](?![\w.．：:]|、[^A-J]))"
 )
 _VERDICT_FIRST = re.compile(r"[（(]?([√×✓✗]|正确|错误)[）)]?[。，.\s]*(?=\w{2}.*[，。：])")
+_GLOSSED_IDIOM = re.compile(rf"([{HAN}]{{4}})[：:](?:比喻|形容|原?指|意思).*")
 _VERDICTS = {"正确": "√ ✓ ✔ 对 T", "错误": "× ✗ ✘ 错 X x F"}
 
 
@@ -74,6 +75,8 @@ def split_key(text: str) -> tuple[str, str]:
     """Divide `B（A项望文生义……）` into the key and the explanation that follows it."""
     if verdict := _VERDICT_FIRST.match(text):
         return verdict[1], text[verdict.end() :]
+    if glossed := _GLOSSED_IDIOM.fullmatch(text):
+        return glossed[1], text
     match = _LETTER.match(text)
     if not match or re.match(r"\s*(?:项|选项|[：:])", text[match.end() :]):
         return text, ""
@@ -113,7 +116,9 @@ def _read(key: object, content: dict[str, Any], idioms: Idioms, bank: Collection
         elif isinstance(key, str) and content.get("task") == "complete":
             answer = missing_characters(key, content["text"], idioms)
         elif isinstance(key, str):
-            answer = written_idioms(key, max(1, content["text"].count(BLANK)), idioms)
+            blanks = max(1, content["text"].count(BLANK))
+            whole = [] if key in idioms else from_whole_text(key, content["text"])
+            answer = whole or written_idioms(key, blanks, idioms)
             if answer == [["略"]] or (bank and any(word not in bank for blank in answer for word in blank)):
                 return None
     elif isinstance(key, str):

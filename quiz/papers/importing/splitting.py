@@ -91,7 +91,11 @@ class _Splitter:
 
     def _place(self, line: Line) -> None:
         text, block = line.text.strip(), self.block
-        if answer_lists.is_answer_heading(text) and text != "【答案】" and self.position:
+        # Among answers, 答案： alone on a line labels the next key.
+        is_label = text == "【答案】" or (
+            block.kind == "answers" and re.fullmatch("(?:【..】)?故?答案：", text)
+        )
+        if answer_lists.is_answer_heading(text) and not is_label and self.position:
             self.blocks.append(Block("answers", is_appendix=True))
             return
         if block.kind != "answers" and self._opens_answers(text):

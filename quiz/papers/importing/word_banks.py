@@ -39,6 +39,8 @@ def with_bank_words(key: str, bank: dict[str, str]) -> str:
         return key
     words = {label: word for word, label in bank.items()}
     labels = [_plain(label) for label in re.findall(_LABEL, key)]
+    if labels[::2] == [str(n + 1) for n in range(len(labels) // 2)] and "1" not in words:
+        labels = labels[1::2]  # ①C ②A
     return "；".join(words[label] for label in labels) if labels and set(labels) <= set(words) else key
 
 

@@ -11,7 +11,7 @@ _BLANK_NAME = re.compile(
     r"([①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|第[一二三四五六\d][空处]|(?<![\w])(?:[A-J甲乙丙丁]\s*[：:.．、处]|\d{1,2}[.．、]))"
 )
 _MARKING_NOTE = re.compile(
-    r"[（(][^（）()]*(?:\d\s*分|即可|给分|得分|不唯一)[^（）()]*[）)]|(?:评分|每[空处])[^①-⑩]*"
+    r"[（(][^（）()]*(?:\d\s*分|即可|给分|得分|不唯一|不能|不可)[^（）()]*[）)]|(?:评分|每[空处])[^①-⑩]*"
     r"|(?:参考)?示例[一二三\d]?|答案不唯一|(?:意思对|符合语境)即可"
 )
 _ORDERED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽⑾⑿⒀⒁⒂⒃⒄⒅⒆⒇甲乙丙丁ABCDEFGHIJ一二三四五六"
@@ -22,7 +22,7 @@ def single_keys(text: str) -> list[str]:
     """The keys in a run without numbers, such as BBCBD or 画蛇添足、废寝忘食."""
     text = _MARKING_NOTE.sub(" ", text)
     if re.fullmatch(rf"(?:[A-J甲乙丙丁]\s*[：:.．、处]\s*[{HAN}/]{{3,}}[\s；;]*)+", text) or re.search(
-        "[①-⑳]\\s*\\w", text
+        rf"[①-⑳]\s*[{HAN}A-J]", text
     ):
         return [piece.strip(" \n；;，、") for piece in _BLANK_NAME.split(text)[2::2]]
     text = re.sub(r"\s*([/／]|[（(](?![A-J])|或者?)\s*", r"\1", re.sub(r"[（(]\d{1,2}[）)]", " ", text))
@@ -74,17 +74,9 @@ def _alternatives(text: str, idioms: Idioms) -> list[str]:
 
 def missing_characters(key: str, text: str, idioms: Idioms) -> list[list[str]]:
     """The key of 补全成语, which may give the characters or the whole idioms."""
-    blanks, words = (
-        text.count(BLANK),
-        re.findall(rf"(?:[{HAN}，]|{BLANK})*{BLANK}(?:[{HAN}，]|{BLANK})*", text),
-    )
-    patterns = ["(.+?)".join(map(re.escape, word.split(BLANK))) for word in words]
-    if (
-        whole := re.fullmatch(r"\W*".join(["", *patterns, ""]), _BLANK_NAME.sub(" ", key)[:400])
-        if blanks <= 40 and _holds(key, words)
-        else None
-    ):
-        return [[characters] for characters in whole.groups()]
+    blanks = text.count(BLANK)
+    if whole := from_whole_text(key, text):
+        return whole
     listed = written_idioms(key, blanks, idioms)
     characters = re.findall(f"[{HAN}]", _MARKING_NOTE.sub("", key))
     if len(characters) == blanks:
@@ -99,5 +91,13 @@ def missing_characters(key: str, text: str, idioms: Idioms) -> list[list[str]]:
     return listed if all(len(fill) < 4 or "，" in text for blank in listed for fill in blank) else []
 
 
-def _holds(key: str, words: list[str]) -> bool:
-    return all(piece in key for word in words for piece in word.split(BLANK))
+def from_whole_text(key: str, text: str) -> list[list[str]]:
+    """The answers, where a key repeats the whole text with its blanks filled."""
+    key = re.sub(f"[^{HAN}]", "", _MARKING_NOTE.sub("", key))[:600]
+    pieces = [re.sub(f"[^{HAN}]", "", piece) for piece in text.split(BLANK)]
+    if not any(pieces) or len(pieces) > 41 or not all(piece in key for piece in pieces):
+        return []
+    # In a list of idioms each blank takes one character, and to try every length would take too long.
+    gap = "(.{1,9}?)" if len(pieces) <= 5 else "(.)"
+    whole = re.fullmatch(gap.join(pieces), key)
+    return [[fill] for fill in whole.groups()] if whole else []
