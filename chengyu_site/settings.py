@@ -54,6 +54,7 @@ INSTALLED_APPS = [
     "quiz.sets",
     "quiz.practice",
     "quiz.classes",
+    "quiz.live",
     "quiz.writing",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -13,6 +13,7 @@ urlpatterns = [
     path("write/", include("quiz.writing.urls")),
     path("sets/", include("quiz.sets.urls")),
     path("classes/", include("quiz.classes.urls")),
+    path("live/", include("quiz.live.urls")),
     path("about/", TemplateView.as_view(template_name="about.html"), name="about"),
     path("manifest.webmanifest", manifest, name="manifest"),
     path("admin/", admin.site.urls),

@@ -18,6 +18,7 @@ from chengyu_site.tests.database_fixtures import PASSWORD
 from quiz.classes.assigning import set_assignment
 from quiz.classes.members import add_members
 from quiz.classes.models import Assignment
+from quiz.live.tests.rooms import Room
 from quiz.practice.tests.playing import answer, start, steps
 from quiz.problems.models import Problem
 from quiz.sets.changes import create_set
@@ -64,8 +65,15 @@ def pages(bank, head, client_for):
     preview = head.post(
         "/sets/import/", {"text": f"1. {MARKUP}真是____。\nA. 画蛇添足 B. 守株待兔\n答案：A"}
     ).url
+    revealed, voting = (Room.open(head, problem_set, title=MARKUP) for _ in range(2))
+    for room in (revealed, voting):
+        room.join(MARKUP, pupil)
+        room.go_to("voting")
+    revealed.vote(pupil, 1)
+    revealed.go_to("key")
     starts = ["/", "/sets/", preview, *(step.get_absolute_url() for step in steps(round_)[:2])]
-    return [*crawl(head, starts), *crawl(pupil, [review])]
+    starts += [f"/live/join/{voting.code}/", f"/live/{revealed.pk}/"]
+    return [*crawl(head, starts), *crawl(pupil, [review, f"/live/{voting.pk}/play/"])]
 
 
 def crawl(client, waiting):

@@ -9,6 +9,7 @@ import pytest
 
 from chengyu_site.tests.servers import Site
 from chengyu_site.tests.visitors import Visitor, assert_double_taps_count_once, assert_nothing_is_half_made
+from quiz.live.tests.servers import assert_a_game_is_shared
 
 SHARED_KEY = "the same on every server, and at least fifty characters long"
 
@@ -37,6 +38,7 @@ def test_two_servers_start_together_and_share_one_round(postgres, tmp_path, prep
                 both = [pool.submit(each.answer, round_, number) for each in (visitor, twin)]
                 assert [reply.result().status_code for reply in both] == [302, 302]
         assert_double_taps_count_once(one, other)
+        assert_a_game_is_shared(one, other)
         one.kill()
         assert twin.next_question(round_) == round_ and len(twin.answers()) == 10
         assert_nothing_is_half_made(other)

@@ -4,11 +4,12 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError, CommandParser, call_command
 from django.utils import timezone
 
+from quiz.live.tidying import end_forgotten_games, has_played_since, keep_in_reports
 from quiz.practice.abandoned import abandoned_guests, delete_abandoned_guests
 
 
 class Command(BaseCommand):
-    help = "Delete abandoned guests with their answers, and expired sessions. Safe while serving."
+    help = "Delete abandoned guests and expired sessions, and end forgotten games. Safe while serving."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--days", type=int, default=180, help="days without practice (default: 180)")
@@ -18,8 +19,11 @@ class Command(BaseCommand):
         if not 0 <= days <= 36_500:
             raise CommandError("--days must be from 0 to 36500.")
         since = timezone.now() - timedelta(days=days)
+        in_no_game = ~has_played_since(since)
         if dry_run:
-            self.stdout.write(f"Abandoned guests: {abandoned_guests(since).count()}.")
+            self.stdout.write(f"Abandoned guests: {abandoned_guests(since, in_no_game).count()}.")
             return
-        self.stdout.write(f"Abandoned guests deleted: {delete_abandoned_guests(since)}.")
+        self.stdout.write(f"Forgotten games ended: {end_forgotten_games(timezone.now())}.")
+        keep_in_reports(abandoned_guests(since, in_no_game))
+        self.stdout.write(f"Abandoned guests deleted: {delete_abandoned_guests(since, in_no_game)}.")
         call_command("clearsessions")
