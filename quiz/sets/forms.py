@@ -97,16 +97,21 @@ class SaveForm(DestinationForm):
 
 
 class MoveForm(DestinationForm):
-    chosen = forms.ModelMultipleChoiceField(
-        Problem.objects.none(), error_messages={"required": _("Tick the problems to move.")}
+    # Not a ModelMultipleChoiceField, which would hand SQLite an id too large for it.
+    chosen = forms.TypedMultipleChoiceField(
+        coerce=int, error_messages={"required": _("Tick the problems to move.")}
     )
 
     def __init__(self, origin: ProblemSet, data: Any = None) -> None:
         super().__init__(data, label_suffix="")
-        self.fields["chosen"].queryset = origin.problems.order_by("position", "pk")  # type: ignore[attr-defined]
+        self.problems = origin.problems.order_by("position", "pk")
+        self.fields["chosen"].choices = self.problems.values_list("pk", "position")  # type: ignore[attr-defined]
         self.fields["title"].label = _("Title of the new set")
         self.fields["into"].label = _("Move the ticked problems to")
         self.offer(origin.owner.problem_sets.exclude(pk=origin.pk))
+
+    def clean_chosen(self) -> list[Problem]:
+        return list(self.problems.filter(pk__in=self.cleaned_data["chosen"]))
 
 
 class SetForm(forms.ModelForm):
