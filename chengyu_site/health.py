@@ -30,6 +30,7 @@ def healthz(request: HttpRequest) -> JsonResponse:
         "ready": ready,
         "model": state.version,
         "loading": state.loading,
+        "downloaded": state.downloaded,
         # For monitors that wait on it. The answers to the bank are stored before the site starts.
         "precomputing": False,
         "error": error,

@@ -12,13 +12,14 @@ from safetensors import safe_open
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from recommender.encoder.files import REMEDY
 from recommender.interface import ModelUnavailable
 from recommender.manifest import Manifest, checksum
 from recommender.networks.base import Network
 from recommender.networks.bert import Bert
 from recommender.networks.bilstm import BiLstm
 from recommender.networks.int8 import Dense, Int8Linear
-from recommender.networks.pretrained import REMEDY, find_encoder
+from recommender.networks.pretrained import find_encoder
 
 NETWORK_FILE = "network.safetensors"
 CHANGES_FILE = "encoder-changes.safetensors"

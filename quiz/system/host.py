@@ -2,12 +2,14 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from quiz.system import heap
+from recommender.encoder.fetching import DownloadFailed, Progress, encoder_folder, print_progress
 from recommender.interface import ModelUnavailable, Prediction, Recommender, Suggestion
 from recommender.loading import load
 from recommender.problems import Problem
@@ -16,6 +18,8 @@ logger = logging.getLogger(__name__)
 
 # It ships with the project, so it answers at once and offline.
 FIRST_MODEL = "bilstm"
+# Between tries to download the encoder.
+FIRST_PAUSE_SECONDS, LONGEST_PAUSE_SECONDS = 15, 600
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,8 @@ class State:
     # The name of a better model that is on its way.
     loading: str = ""
     error: str = ""
+    # Per cent of the encoder, while it is being downloaded.
+    downloaded: int | None = None
 
 
 class Host:
@@ -39,16 +45,42 @@ class Host:
 
     def start(self, name: str) -> None:
         """Load the small model, so that the site answers soon, and then the one that is wanted."""
-        for step in dict.fromkeys([FIRST_MODEL, name]):
-            try:
-                self.switch_to(step)
-                logger.info("The system now answers with %s.", self._state.version)
-            except ModelUnavailable as error:
-                logger.error("The %s model is not available: %s", step, error)
-        if self._model:
+        self._start_with(FIRST_MODEL)
+        if name != FIRST_MODEL:
+            self._wait_for_encoder(name)
+            self._start_with(name)
+
+    def _start_with(self, name: str) -> None:
+        try:
+            self.switch_to(name)
+        except ModelUnavailable as error:
+            logger.error("The %s model is not available: %s", name, error)
+        else:
+            logger.info("The system now answers with %s.", self._state.version)
             # The first use of the whole dictionary prepares it, which no search should wait for.
             self.describe("成语", 1)
         heap.trim()
+
+    def _wait_for_encoder(self, name: str) -> None:
+        def report(progress: Progress) -> None:
+            # An error stays until the download gets further.
+            if progress.percent != self._state.downloaded or progress.trouble:
+                print_progress(progress)
+                loading, error = ("", progress.trouble) if progress.trouble else (name, "")
+                self._set(replace(self._state, loading=loading, downloaded=progress.percent, error=error))
+
+        self._set(replace(self._state, loading=name))
+        pause = FIRST_PAUSE_SECONDS
+        while True:
+            try:
+                encoder_folder(report)
+                break
+            except (DownloadFailed, OSError) as error:
+                logger.error("%s The next try is in %d seconds.", error, pause)
+                self._set(replace(self._state, loading="", error=str(error)))
+            time.sleep(pause)
+            pause = min(2 * pause, LONGEST_PAUSE_SECONDS)
+        self._set(replace(self._state, loading=name, downloaded=None, error=""))
 
     def switch_to(self, name: str) -> None:
         """Load a model; the present one goes on answering until it is ready."""

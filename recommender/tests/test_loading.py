@@ -101,7 +101,7 @@ def test_a_failed_download_names_the_remedies(tmp_path, empty_hub):
         FIND, HF_ENDPOINT=address, HF_HUB_CACHE=str(tmp_path), CHENGYU_ENCODER="", HF_HUB_OFFLINE="0"
     )
     assert any("8f23c25b" in path for path in asked)
-    assert "ModelUnavailable" in result.stderr
+    assert "DownloadFailed" in result.stderr
     assert "Set HF_ENDPOINT" in result.stderr
 
 

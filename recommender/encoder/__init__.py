@@ -1,0 +1,1 @@
+"""Finding and downloading the files of the pretrained encoder. Nothing here imports torch."""
