@@ -1,6 +1,6 @@
-"""Puts a server of its own under load, on loopback, and fails if an answer or a request is lost.
+"""Puts servers of its own under load, on loopback, and fails if an answer or a request is lost.
 
-python -m benchmarks.load {learners,crowded,exam} [--seconds N] [--learners N] [--cold] [--data FOLDER]
+With several servers they share one PostgreSQL, and the first is killed halfway.
 """
 
 # Locust must patch the standard library before anything else uses it.
@@ -8,136 +8,174 @@ from locust.env import Environment  # isort: skip
 
 import argparse
 import json
-import subprocess
 import sys
 import tempfile
 from collections import defaultdict
+from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 import gevent
 import numpy
 import psutil
 
-from benchmarks import users
+from benchmarks import deployment, users
 from chengyu_site.tests.servers import Site, wait_until
 
-RAMP_SECONDS = 50
-CLASS_SIZE = 60
-MAKE_EXAM = f"""
+MAKE_EXAM = """
 import json
 from benchmarks.school import class_with_exam
-exam, slips = class_with_exam({CLASS_SIZE})
+exam, slips = class_with_exam({})
 print(json.dumps([exam.get_absolute_url(), exam.question_count, [(s.username, s.password) for s in slips]]))
 """
 
+Figures = dict[str, float]
 times: dict[str, list[float]] = defaultdict(list)
 
 
-def environment_for(site: Site, crowd: dict[type[users.Browser], int]) -> Environment:
+def environment_for(servers: list[Site], crowd: dict[type[users.Browser], int]) -> Environment:
+    users.Browser.host, users.Browser.servers = servers[0].url, cycle(site.url for site in servers)
     for kind, number in crowd.items():
-        kind.fixed_count, kind.host = number, site.url
+        kind.fixed_count = number
     environment = Environment(user_classes=list(crowd), stop_timeout=60)
     environment.create_local_runner()
     environment.events.request.add_listener(note_time)
     return environment
 
 
-def practise(site: Site, options: argparse.Namespace) -> Environment:
+def practise(servers: list[Site], options: argparse.Namespace) -> Environment:
     crowd: dict[type[users.Browser], int] = {users.Learner: options.learners, users.Bare: 2}
     if options.scenario == "crowded":
         crowd |= {users.Writer: 10, users.Importer: 1}
-    environment = environment_for(site, crowd)
+    environment = environment_for(servers, crowd)
     runner, total = environment.runner, sum(crowd.values())
-    # Over the length of one round, so that the learners are spread over its questions.
-    runner.start(total, spawn_rate=total / RAMP_SECONDS)
-    gevent.sleep(RAMP_SECONDS)
+    runner.start(total, spawn_rate=total / options.ramp)
+    gevent.sleep(options.ramp)
     if not options.cold:
         times.clear()
-    before = processor_seconds(site)
-    gevent.sleep(options.seconds)
-    used = (processor_seconds(site) - before) / options.seconds
-    print("share of a core used by each process, Locust last:", *(f"{share:.0%}" for share in used))
+    before = processor_seconds(servers[-1])
+    gevent.sleep(options.seconds / 2)
+    kill_one_of_several(servers)
+    gevent.sleep(options.seconds / 2)
+    used = (processor_seconds(servers[-1]) - before) / options.seconds
+    print(
+        "share of a core used by each process of the last server, then Locust:", *(f"{u:.0%}" for u in used)
+    )
     runner.quit()
     return environment
 
 
-def sit_exam(site: Site, options: argparse.Namespace) -> Environment:
-    pupil = users.Pupil
-    pupil.exam, pupil.questions, pupil.slips = json.loads(site.manage("shell", "-v0", "-c", MAKE_EXAM))
-    environment = environment_for(site, {pupil: CLASS_SIZE})
-    environment.runner.start(CLASS_SIZE, spawn_rate=CLASS_SIZE)
-    wait_until(lambda: users.counts["handed in"] == CLASS_SIZE or environment.runner.exceptions)
-    environment.runner.quit()
-    print(f"handed in: {users.counts['handed in']} of {CLASS_SIZE}")
+def sit_exam(servers: list[Site], options: argparse.Namespace) -> Environment:
+    pupil, size = users.Pupil, options.pupils
+    made = servers[0].manage("shell", "-v0", "-c", MAKE_EXAM.format(size))
+    pupil.exam, pupil.questions, pupil.slips = json.loads(made)
+    environment = environment_for(servers, {pupil: size})
+    runner = environment.runner
+    runner.start(size, spawn_rate=size)
+    # Just as the class's answers to the middle question begin to come back.
+    half = size * (pupil.questions // 2)
+    wait_until(lambda: users.counts["acknowledged"] > half or runner.exceptions, pause=0.005)
+    kill_one_of_several(servers)
+    wait_until(lambda: users.counts["handed in"] == size or runner.exceptions)
+    runner.quit()
+    print(f"handed in: {users.counts['handed in']} of {size}")
     return environment
+
+
+def kill_one_of_several(servers: list[Site]) -> None:
+    if len(servers) > 1:
+        users.killed.add(servers[0].url)
+        servers[0].kill()
 
 
 def processor_seconds(site: Site) -> numpy.ndarray:
     return numpy.array([sum(process.cpu_times()[:2]) for process in (*site.processes(), psutil.Process())])
 
 
-def watch_memory(site: Site, samples: list[list[int]]) -> None:
-    processes = site.processes()
+def watch(servers: list[Site], peaks: Figures) -> None:
     while True:
-        samples.append([process.memory_info().rss >> 20 for process in processes])
-        gevent.sleep(0.25)
+        sample = {}
+        with suppress(psutil.NoSuchProcess):
+            memory = [process.memory_info().rss >> 20 for process in deployment.processes(servers)]
+            sample |= {"peak memory, MB": sum(memory), "peak memory of one process, MB": max(memory)}
+        if len(servers) > 1:
+            sample["peak connections to PostgreSQL"] = servers[0].count(deployment.CONNECTIONS)
+        peaks |= {name: max(value, peaks.get(name, 0)) for name, value in sample.items()}
+        gevent.sleep(1)
 
 
 def note_time(name: str, response_time: float, **kwargs: object) -> None:
     """Locust's own percentiles are rounded too far to compare with a view of two milliseconds."""
     times[name].append(response_time)
+    if name in ("start", "question", "answer", "result"):
+        times["all of a learner's"].append(response_time)
+    if name == "answer" and users.killed:
+        times["answer, after the kill"].append(response_time)
 
 
-def report(environment: Environment) -> None:
-    if "result" in times:
-        times["all of a learner's"] = [
-            t for name in ("start", "question", "answer", "result") for t in times[name]
-        ]
-    print(f"{'request':28}{'count':>7}{'median':>9}{'p95':>9}{'slowest':>9}  ms")
+def time_figures() -> Figures:
+    figures: Figures = {}
     for name, taken in sorted(times.items()):
-        median, p95, slowest = numpy.percentile(taken, [50, 95, 100])
-        print(f"{name:28}{len(taken):7}{median:9.1f}{p95:9.1f}{slowest:9.0f}")
+        figures[f"{name}: count"] = len(taken)
+        for label, rank in (("median", 50), ("p95", 95), ("slowest", 100)):
+            figures[f"{name}: {label}, ms"] = numpy.percentile(taken, rank)
     for name in sorted(name for name in times if name.startswith("bare") and "answer" in times):
-        ratios = numpy.percentile(times["answer"], [50, 95]) / numpy.percentile(times[name], [50, 95])
-        print(f"answer / {name}: {ratios[0]:.1f} at the median, {ratios[1]:.1f} at p95")
-    print(f"failed requests: {environment.stats.total.num_failures}")
+        for label in ("median", "p95"):
+            ratio = figures[f"answer: {label}, ms"] / figures[f"{name}: {label}, ms"]
+            figures[f"answer / {name}: {label}"] = ratio
+    return figures
+
+
+def measure(servers: list[Site], options: argparse.Namespace) -> Figures:
+    for state in (times, users.counts, users.killed):
+        state.clear()
+    peaks: Figures = {}
+    with deployment.serving(servers):
+        watcher = gevent.spawn(watch, servers, peaks)
+        for site in [] if options.cold else servers:
+            site.wait_for(lambda health: health.get("model", "").startswith(options.model), 900)
+        table, survivor = "classes_response" if options.scenario == "exam" else "practice_answer", servers[-1]
+        before = survivor.count(table)
+        environment = (sit_exam if options.scenario == "exam" else practise)(servers, options)
+        watcher.kill()
+        stored = survivor.count(table) - before
+        print(f"model: {survivor.health()['model']}")
     for fault in (*environment.stats.errors.values(), *environment.runner.exceptions.values()):
         print(fault["traceback"] + fault["msg"] if isinstance(fault, dict) else fault.to_name())
+    outcome = {
+        "failed requests": environment.stats.total.num_failures + len(environment.runner.exceptions),
+        "answers acknowledged": users.counts["acknowledged"],
+        "answers stored": stored,
+    }
+    print(*(f"{name}: {value}" for name, value in outcome.items()), sep="; ", flush=True)
+    return time_figures() | peaks | outcome
 
 
-def measure(folder: Path, options: argparse.Namespace) -> bool:
-    site = Site(
-        folder,
-        CHENGYU_MODEL=options.model,
-        CHENGYU_PRECOMPUTE="1",
-        DJANGO_SETTINGS_MODULE="benchmarks.bare_site",
-    )
-    memory: list[list[int]] = []
-    with site.serving(stdout=subprocess.DEVNULL):
-        watcher = gevent.spawn(watch_memory, site, memory)
-        if not options.cold:
-            site.wait_for(lambda health: health.get("model", "").startswith(options.model), 900)
-        table = "classes_response" if options.scenario == "exam" else "practice_answer"
-        before = site.count(table)
-        environment = (sit_exam if options.scenario == "exam" else practise)(site, options)
-        watcher.kill()
-        stored = site.count(table) - before
-        print(f"model: {site.health()['model']}")
-    print(f"peak memory: {max(map(sum, memory))} MB; of one process: {max(map(max, memory))} MB")
-    report(environment)
-    print(f"answers acknowledged: {users.counts['acknowledged']}; stored: {stored}")
-    faults = environment.stats.total.num_failures or environment.runner.exceptions
-    return not faults and stored == users.counts["acknowledged"]
+def report(runs: list[Figures]) -> None:
+    print(f"{'':52}{'median':>9}{'lowest':>9}{'highest':>9}  of {len(runs)} runs")
+    for name in dict.fromkeys(name for run in runs for name in run):
+        spread = numpy.percentile([run[name] for run in runs if name in run], [50, 0, 100])
+        print(f"{name:52}" + "".join(f"{value:9.1f}".replace(".0", "  ") for value in spread))
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("scenario", choices=["learners", "crowded", "exam"])
+    parser.add_argument("--servers", type=int, default=1, choices=range(1, 9))
+    parser.add_argument("--runs", type=int, default=1, help="each starts the servers anew on the same data")
     parser.add_argument("--seconds", type=int, default=60, help="how long to measure once everyone plays")
+    # The length of one round, so that the learners are spread over its questions.
+    parser.add_argument("--ramp", type=int, default=50, help="seconds over which the learners arrive")
     parser.add_argument("--learners", type=int, default=300)
+    parser.add_argument("--pupils", type=int, default=60)
     parser.add_argument("--model", choices=["bert", "bilstm"], default="bert")
     parser.add_argument("--cold", action="store_true", help="measure from the moment that the site is ready")
     parser.add_argument("--data", type=Path, help="a scratch data folder to keep for the next run")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        sys.exit(not measure(arguments.data or Path(scratch), arguments))
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        deployment.sites(arguments.data or Path(scratch), arguments.servers, arguments.model) as all_sites,
+    ):
+        results = [measure(all_sites, arguments) for _ in range(arguments.runs)]
+    report(results)
+    sys.exit(any(r["failed requests"] or r["answers stored"] != r["answers acknowledged"] for r in results))

@@ -2,7 +2,9 @@
 
 import random
 import re
+import uuid
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import urlencode
 
@@ -19,33 +21,49 @@ A．画蛇添足 B．守株待兔 C．对牛弹琴 D．亡羊补牢
 答案：A
 """
 
+TOKEN = re.compile(rb'name="csrfmiddlewaretoken" value="(\w+)"')
+
 counts: Counter[str] = Counter()
+killed: set[str] = set()
 
 
 class Browser(FastHttpUser):
+    """It stands in for the proxy too: it takes the next server, and moves on if that one is killed."""
+
     abstract = True
     # One connection, kept open.
     concurrency = 1
+    servers: Iterator[str]
+    server = token = ""
 
     def get(self, path: str, name: str, **headers: str) -> Any:
-        return self.client.get(path, name=name, headers={"Accept-Language": "zh-CN", **headers})
+        return self.send("GET", path, name, 200, headers)
 
     def post(self, path: str, name: str, fields: dict[str, Any], expect: int, **headers: str) -> Any:
-        headers = {
-            "Content-Type": "application/x-www-form-urlencoded",
-            "X-CSRFToken": next(
-                cookie.value for cookie in self.client.cookiejar if cookie.name == "csrftoken"
-            ),
-            "Accept-Language": "zh-CN",
-            **headers,
-        }
-        options = {"name": name, "headers": headers, "allow_redirects": False, "catch_response": True}
-        with self.client.post(path, data=urlencode(fields, doseq=True), **options) as response:
-            if response.status_code == 429 and name in ("write", "import"):
+        body = urlencode(fields | {"csrfmiddlewaretoken": self.token}, doseq=True)
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+        return self.send("POST", path, name, expect, headers, data=body, allow_redirects=False)
+
+    def send(
+        self, method: str, path: str, name: str, expect: int, headers: dict[str, str], **more: Any
+    ) -> Any:
+        while not self.server or self.server in killed:
+            self.server = next(self.servers)
+        options = {"name": name, "headers": {"Accept-Language": "zh-CN", **headers}, "catch_response": True}
+        with self.client.request(method, self.server + path, **options, **more) as response:
+            has_broken = response.request_meta["exception"] and (response.status_code or 0) < 400
+            if is_cut_off := has_broken and self.server in killed:
+                response.request_meta["name"] = "cut off by the kill, and sent again"
+                response.success()
+            elif response.status_code == 429 and name in ("write", "import"):
                 response.request_meta["name"] = f"{name}: busy"
                 response.success()
             elif response.status_code != expect:
                 response.failure(f"status {response.status_code}")
+        if is_cut_off:
+            return self.send(method, path, name, expect, headers, **more)
+        if found := TOKEN.search(response.content or b""):
+            self.token = found[1].decode()
         return response
 
 
@@ -113,12 +131,13 @@ class Importer(Browser):
 
     def on_start(self) -> None:
         self.get("/", "home")
-        fields = {"username": f"teacher{id(self)}", "password1": PASSWORD, "password2": PASSWORD}
+        fields = {"username": f"teacher{uuid.uuid4().hex}", "password1": PASSWORD, "password2": PASSWORD}
         self.post("/account/register/", "register", fields, 302)
         self.paper = "".join(QUESTION.format(number + 1) for number in range(2000))
 
     @task
     def upload(self) -> None:
+        self.get("/sets/import/", "import page")
         response = self.post("/sets/import/", "import", {"text": self.paper}, 302)
         if response.status_code == 302:
             self.get(response.headers["Location"], "preview")
@@ -144,6 +163,7 @@ class Pupil(Browser):
         self.post("/account/login/", "mistyped login", {"username": username, "password": "wrong"}, 200)
         self.together("mistyped")
         self.post("/account/login/", "login", {"username": username, "password": password}, 302)
+        self.get(self.exam, "exam page")
         self.together("logged in")
         onward = self.post(f"{self.exam}start/", "start", {}, 302).headers["Location"]
         for number in range(self.questions):

@@ -23,7 +23,8 @@ def programs():
 
 
 class Cluster:
-    def __init__(self, folder):
+    def __init__(self, folder, settings):
+        self.settings = settings
         self.folder, self.port, self.password = folder, free_port(), secrets.token_hex(8)
 
     def url(self, name="postgres"):
@@ -43,7 +44,7 @@ class Cluster:
         self._run("initdb", "--encoding=UTF8", "--no-locale", "--no-sync", *login)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k '' -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self.port} -k '' {self.settings}"
         self._run("pg_ctl", "start", "--log=log", f"--options={options}")
 
     def stop(self):
@@ -55,9 +56,9 @@ class Cluster:
 
 
 @contextmanager
-def running_cluster():
+def running_cluster(settings="-c fsync=off"):
     with tempfile.TemporaryDirectory() as folder:
-        cluster = Cluster(Path(folder))
+        cluster = Cluster(Path(folder), settings)
         cluster.create()
         cluster.start()
         try:

@@ -50,7 +50,7 @@ class Site:
         self.url = f"http://127.0.0.1:{self.environment['PORT']}"
 
     def copy_to(self, data_dir, **options):
-        shutil.copytree(self.data_dir, data_dir, dirs_exist_ok=True)
+        shutil.copytree(self.data_dir, data_dir, dirs_exist_ok=True, ignore=shutil.ignore_patterns("*.lock"))
         return Site(data_dir, **options)
 
     def attempt(self, *arguments, **options):
