@@ -149,6 +149,9 @@ class ExplanationForm(forms.Form):
         super().__init__(
             data, label_suffix="", initial={name: getattr(item, name) for name in self.base_fields}
         )
+        if item.is_explanation_outdated and item.explanation:
+            # Or a teacher who mends only the Chinese would bring the outdated English back.
+            self.initial["explanation_en"] = ""
 
 
 class WeightsForm(forms.Form):

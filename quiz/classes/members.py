@@ -83,7 +83,9 @@ def remove_member(member: Member, now: datetime) -> None:
         FormerMember.objects.create(
             pk=member.pk, classroom=member.classroom, pupil=member.pupil, name=member.name
         )
-    User.objects.filter(pk=member.pupil_id, issued_login__isnull=False, last_login=None).delete()
+    User.objects.filter(
+        pk=member.pupil_id, issued_login__isnull=False, last_login=None, attempts=None
+    ).delete()
 
 
 def _distinct(name: str, taken: set[str]) -> str:

@@ -77,9 +77,11 @@ def test_the_notebook_follows_a_corrected_key(teacher, practice, pupil, enrol):
 
 def test_an_explanation_of_the_old_key_is_hidden_until_the_teacher_rewrites_it(teacher, practice, pupil):
     sit(pupil, practice, {1: 0})
-    assert "written for the old key" in teacher.post(url("item", practice, 1), {"key": 0}, follow=True).text
+    practice.items.update(explanation_en="The boat is needless.")
+    page = teacher.post(url("item", practice, 1), {"key": 0}, follow=True).text
+    assert "written for the old key" in page and EXPLANATION in page and "needless" not in page
     page = pupil.get(url("review", practice, 1)).text
-    assert EXPLANATION not in page and page.index("has changed the key") < page.index("✓ Right")
+    assert "needless" not in page and page.index("has changed the key") < page.index("✓ Right")
     assert "at most 5000" in teacher.post(url("explanation", practice, 1), {"explanation": "长" * 5001}).text
     teacher.post(url("explanation", practice, 1), {"explanation": "小船使画更美。"})
     assert "小船使画更美。" in pupil.get(url("review", practice, 1)).text
@@ -91,4 +93,5 @@ def test_accepting_one_more_idiom_keeps_the_explanation(teacher, practice, pupil
     sit(pupil, practice, {3: "浅尝辄止"})
     teacher.post(url("explanation", practice, 3), {"explanation": "没有坚持下去。"})
     teacher.post(url("accept", practice, 3), {"response": Response.objects.get().pk})
-    assert "没有坚持下去。" in pupil.get(url("review", practice, 3)).text
+    page = pupil.get(url("review", practice, 3)).text
+    assert "没有坚持下去。" in page and "changed which answers are accepted" in page
