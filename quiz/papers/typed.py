@@ -43,6 +43,7 @@ def read_typed(typed: dict[str, str], idioms: Idioms, original: Draft | None = N
     draft.answer = keyed.answer
     if original:
         draft.source = original.source
+        draft.reading_doubts = original.key_doubts if draft.answer == original.answer else []
         draft.key_source = original.key_source if draft.answer == original.answer else gettext("Set by you")
     return draft
 

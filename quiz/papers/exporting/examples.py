@@ -1,5 +1,7 @@
 """One problem of each form, for the templates that teachers download. The sentences are model-written."""
 
+from quiz.problems.forms.plain import Plain
+from quiz.problems.forms.recall import COMPLETE, MEANING, Recall
 from recommender.problems import Cloze, Coherence, Sentence
 
 from .layout import KeyedProblem
@@ -39,4 +41,7 @@ EXAMPLES = [
     KeyedProblem(Cloze("离比赛还有三天，队员们都在____地训练。"), [["争分夺秒", "夜以继日"]]),
     KeyedProblem(Coherence(_SENTENCES[:4], "correct"), 0),
     KeyedProblem(Coherence(_SENTENCES, "wrong", ((0, 1, 4), (0, 2, 5), (1, 2, 3), (3, 4, 5))), 2),
+    KeyedProblem(Plain("下列成语书写正确的一项是", ("迫不急待", "再接再励", "川流不息", "一愁莫展")), 2),
+    KeyedProblem(Recall("守株待____　对____弹琴", task=COMPLETE), [["兔"], ["牛"]]),
+    KeyedProblem(Recall("比喻做事有始无终。____", task=MEANING), [["虎头蛇尾"]]),
 ]

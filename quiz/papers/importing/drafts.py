@@ -56,6 +56,11 @@ class Draft:
         return doubts
 
     @property
+    def key_doubts(self) -> list[Doubt]:
+        """They stay for as long as the key does, whatever else is changed."""
+        return [d for d in self.reading_doubts if d.cause.startswith("key_") and self.answer is not None]
+
+    @property
     def faults(self) -> list[Doubt]:
         faults = _cloze_faults(self.content) if "text" in self.content else []
         faults += _coherence_faults(self.content) if "sentences" in self.content else []
@@ -94,6 +99,8 @@ class Skipped:
     key: str = ""
     key_source: str = ""
     explanation: str = ""
+    # Why the list that its key came from is in doubt.
+    key_doubt: str = ""
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
@@ -144,5 +145,7 @@ def _raise_doubts(match: Match, outcomes: dict[Question, Draft | Skipped]) -> No
     message = _("%(fault)s Check this key against the paper.") % {"fault": fault}
     for numbered in match.touched if fault else []:
         draft = outcomes[numbered.question]
-        if isinstance(draft, Draft) and not any(d.cause.startswith("key_") for d in draft.reading_doubts):
+        if isinstance(draft, Skipped):
+            outcomes[numbered.question] = replace(draft, key_doubt=message)
+        elif not any(doubt.cause.startswith("key_") for doubt in draft.reading_doubts):
             draft.reading_doubts.append(Doubt("key_list", message))

@@ -20,7 +20,7 @@ from .limits import MAX_QUESTION_LENGTH
 from .marked import DOTTED, Marked
 from .normalise import read_dots, unwrap
 from .options import sentence_numbers
-from .plain import is_about_idioms, read_plain
+from .plain import PASSAGE_STEM, is_about_idioms, read_plain
 from .question_parts import with_stem
 from .questions import Question
 from .recall import is_gapped_words, read_completion, read_meanings, read_pinyin, read_relatives
@@ -112,6 +112,8 @@ def _form_in_our_file(question: Question) -> str:
         return "complete"
     if not options and stems.ASKS_BY_MEANING.search(stem):
         return "meaning"
+    if stem == PASSAGE_STEM and options:
+        return "plain"
     is_dotted = any(text.spans(DOTTED) for text in [question.body, *options])
     if (is_dotted and stems.asks_about_use(stem)) or stem.startswith("下列各句中加点成语的使用，"):
         return stems.what_is_asked(stem) or "correct"

@@ -72,6 +72,9 @@ def _our_problem(where: str, source: str, data: Any) -> Draft | Skipped:
     except ProblemError as error:
         why = _("This is not a whole problem: %(why)s.") % {"why": error}
         return Skipped(where, why, excerpt(clean_text(source[:200])))
+    if "task" in draft.content or "question" in draft.content:
+        # Reading turned each ideographic space between words into two spaces.
+        draft.content = json.loads(json.dumps(draft.content).replace("  ", "　"))
     draft.explanation = str(data.get("explanation") or "").strip()
     set_key(draft, data.get("answer"))
     if draft.answer is not None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from quiz.problems.labels import LETTERS
 
-from .drafts import Draft, Idioms, Skipped
+from .drafts import Doubt, Draft, Idioms, Skipped
 from .exercises import divided
 from .interpret import interpret
 from .keys import key_text
@@ -48,4 +48,8 @@ def read_as(part: Draft | Skipped, form: str, idioms: Idioms) -> Draft:
         outcome = parts[0]
     if isinstance(outcome, Skipped):  # it is too long for any form
         outcome = Draft(part.where, {"text": source})
+    if isinstance(part, Draft):
+        outcome.reading_doubts += [d for d in part.key_doubts if d not in outcome.reading_doubts]
+    elif part.key_doubt:
+        outcome.reading_doubts.append(Doubt("key_list", part.key_doubt))
     return replace(outcome, source=part.source, key_source=part.key_source or outcome.key_source)

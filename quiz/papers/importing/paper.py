@@ -19,6 +19,7 @@ from .marked import Line, Marked
 from .normalise import tidy
 from .numbering import SUBTITLE, Section, nested, order_of, section_label
 from .options import take_any_options
+from .plain import PASSAGE_STEM
 from .questions import Question
 from .recall import is_gapped_words
 from .splitting import Block, split_paper
@@ -39,9 +40,11 @@ def read_paper(lines: list[Line], idioms: Idioms, in_paragraphs: bool = False) -
 def question_of(block: Block, where: str) -> Question:
     stem, *rest = block.lines
     if block.number and rest and all(line.verbatim for line in rest):
-        body = Marked.join((line.content for line in rest if line.role == "text"), "\n")
+        texts = [line.content for line in rest if line.role == "text"]
         options = [line.content[len("A．") :] for line in rest if line.role == "option"]
-        question = Question(where, body, options, stem=stem.text, verbatim=True)
+        question = Question(where, Marked.join(texts, "\n"), options, stem=stem.text, verbatim=True)
+        if stem.text == PASSAGE_STEM and len(texts) > 1:
+            question.passage, question.body = Marked.join(texts[:-1], "\n"), texts[-1]
     else:
         body, options, are_numbered = take_any_options(block.content)
         question = Question(where, body, options, options_are_numbered=are_numbered)
@@ -111,6 +114,8 @@ class _Paper:
 
     def _leads_in(self, block: Block, following: Block | None) -> bool:
         """Whether a block is an instruction, a word bank or a passage, rather than a question."""
+        if block.number and block.lines[-1].verbatim:
+            return False
         text = block.content.text
         last = emptied(block.lines[-1].content, self.idioms, asks_to_fill=False)[0]
         if is_gapped_words(last.text) and not block.has_options:

@@ -14,7 +14,7 @@ from .tested import idioms_in
 
 TRUE_OR_FALSE = ["正确", "错误"]
 # The instruction of a plain question with a passage in our own files.
-_OUR_STEM = "阅读下面的文字，回答问题。"
+PASSAGE_STEM = "阅读下面的文字，回答问题。"
 _ANSWER_SLOT = re.compile(
     r"(?:(?<=[是有为项。？?：:）)])\s*(?:[（(][\s_]*[A-J]?[\s_]*[）)]|_+)|\s*[（(]\s*\d+\s*分[）)])+[。.：:]?\s*$"
 )
@@ -99,9 +99,7 @@ def _option(option: Marked, shows_marks: bool) -> str:
 
 def _as_we_write(question: Question) -> Draft:
     text, passage = question.body.text, question.passage.text
-    if question.stem == _OUR_STEM and text:
-        passage, _break, text = text.rpartition("\n")
-    elif question.stem:
+    if question.stem and not (question.stem == PASSAGE_STEM and text):
         text, passage = question.stem, text
     # Reading turned each ideographic space into two spaces.
     text, passage, *options = (

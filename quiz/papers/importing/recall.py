@@ -43,7 +43,7 @@ def read_completion(question: Question) -> Draft:
 def read_meanings(question: Question) -> Draft:
     text = question.body.text.strip()
     if question.verbatim and BLANK in text:
-        return Draft(question.where, {"text": _evened(text), "task": MEANING})
+        return Draft(question.where, {"text": _evened(text).replace("  ", "　"), "task": MEANING})
     if not has_gap(text):
         text = "\n".join(line + BLANK for line in text.split("\n"))
     return Draft(question.where, {"text": tidy(Marked.of(mark_blanks(text, "").text)).text, "task": MEANING})

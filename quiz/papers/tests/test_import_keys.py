@@ -1,11 +1,15 @@
 import pytest
 
+from quiz.papers.importing import read_as
+from quiz.papers.typed import as_typed, read_typed
+
 from .papers import (
     CLOZE,
     COHERENCE,
     DOUBLE,
     DOUBLE_TEXT,
     FILL,
+    IDIOMS,
     JUDGE,
     OPTION_LINE,
     PAIR_LINES,
@@ -157,6 +161,17 @@ def test_a_run_of_keys_that_is_too_short_gives_no_keys():
 def test_a_key_that_names_no_one_option_is_not_guessed(key):
     draft = only(read(f"{QUESTIONS[0]}\n答案：{key}"))
     assert (draft.answer, causes(draft)) == (None, ["key_unreadable"])
+
+
+def test_a_doubted_key_stays_in_doubt_until_it_is_changed_or_confirmed():
+    reading = read(
+        f"{QUESTIONS[0]}\n2．《静夜思》的作者是\nA．李白 B．杜甫 C．王维\n参考答案\n1．A 2．B 3．C"
+    )
+    draft, typed = only(reading), as_typed(only(reading))
+    taken_in, reformed = (read_as(part, "plain", IDIOMS) for part in (reading.skipped[0], draft))
+    edited = read_typed(typed | {"explanation": "多余。"}, IDIOMS, draft)
+    assert [causes(each) for each in (taken_in, reformed, edited)] == [["key_list"]] * 3
+    assert causes(read_typed(typed | {"key": "B"}, IDIOMS, draft)) == []
 
 
 def test_two_different_keys_leave_none():

@@ -2,19 +2,21 @@ import contextlib
 import json
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from quiz.papers.exporting import KeyedProblem, to_excel, to_json_lines, to_word
 from quiz.papers.exporting.examples import EXAMPLES
 from quiz.papers.importing import ImportRefused, read_file
 from quiz.problems.forms import parse_shape
-from recommender.problems import BLANK, Cloze, Coherence, Sentence, parse_problem
+from quiz.problems.forms.plain import Plain
+from quiz.problems.forms.recall import COMPLETE, MEANING, Recall
+from recommender.problems import BLANK, Cloze, Coherence, Sentence
 
 from . import papers
 from .papers import IDIOMS, answers, contents, read
 
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None)
+quick = settings(max_examples=40, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
 WRITERS = {
     "word": lambda problems: to_word("练习", problems),
     "excel": lambda problems: to_excel("练习", problems),
@@ -40,14 +42,21 @@ TRAPS = [
     "下列",
 ]
 prose = st.lists(st.sampled_from(TRAPS), min_size=1, max_size=5).map("".join).map(str.strip)
+# In a plain or a recall question, two spaces come back as one ideographic space.
+spaced = prose.map(lambda text: text.replace("  ", "　"))
 idiom = st.sampled_from([*sorted(IDIOMS), "制约", "不在词典"])
 
 
 @st.composite
 def keyed_problems(draw):
-    if draw(st.booleans()):
-        blanks = draw(st.integers(1, 4))
-        text = BLANK.join(draw(prose) for _ in range(blanks + 1))
+    kind, blanks = draw(st.sampled_from(["cloze", "coherence", "plain", "recall"])), draw(st.integers(1, 4))
+    text = BLANK.join(draw(prose) for _ in range(blanks + 1))
+    if kind == "plain":
+        options = tuple(draw(st.lists(spaced | idiom, min_size=2, max_size=5)))
+        problem = Plain(draw(spaced), options, draw(st.just("") | spaced))
+    elif kind == "recall":
+        problem = Recall(text.replace("  ", "　"), task=draw(st.sampled_from([COMPLETE, MEANING])))
+    elif kind == "cloze":
         options = draw(st.just([]) | st.lists(st.tuples(*[idiom] * blanks), min_size=2, max_size=7))
         problem = Cloze(text, tuple(options))
     else:
@@ -59,7 +68,8 @@ def keyed_problems(draw):
     if problem.choice_count:
         key = st.integers(0, problem.choice_count - 1)
     else:
-        key = st.lists(st.lists(idiom, min_size=1, max_size=3, unique=True), min_size=blanks, max_size=blanks)
+        word = st.sampled_from(["兔", "牛", "一见"]) if problem.to_json().get("task") == COMPLETE else idiom
+        key = st.lists(st.lists(word, min_size=1, max_size=3, unique=True), min_size=blanks, max_size=blanks)
     answer = draw(st.none() | key)
     return KeyedProblem(problem, answer, draw(st.just("") | prose))
 
@@ -67,7 +77,7 @@ def keyed_problems(draw):
 def read_back(data):
     reading = read_file(data, IDIOMS)
     assert reading.skipped == []
-    return [KeyedProblem(parse_problem(d.content), d.answer, d.explanation) for d in reading.drafts]
+    return [KeyedProblem(parse_shape(d.content), d.answer, d.explanation) for d in reading.drafts]
 
 
 @pytest.mark.parametrize("writer", WRITERS)
