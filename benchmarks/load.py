@@ -151,6 +151,11 @@ def measure(servers: list[Site], options: argparse.Namespace) -> Figures:
     return time_figures() | peaks | outcome
 
 
+def lost_nothing(run: Figures) -> bool:
+    """A run without answers shows nothing."""
+    return not run["failed requests"] and run["answers stored"] == run["answers acknowledged"] > 0
+
+
 def report(runs: list[Figures]) -> None:
     print(f"{'':52}{'median':>9}{'lowest':>9}{'highest':>9}  of {len(runs)} runs")
     for name in dict.fromkeys(name for run in runs for name in run):
@@ -178,4 +183,4 @@ if __name__ == "__main__":
     ):
         results = [measure(all_sites, arguments) for _ in range(arguments.runs)]
     report(results)
-    sys.exit(any(r["failed requests"] or r["answers stored"] != r["answers acknowledged"] for r in results))
+    sys.exit(not all(map(lost_nothing, results)))

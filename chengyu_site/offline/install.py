@@ -35,7 +35,12 @@ def install(folder: Path, target: Path) -> None:
     venv.create(target, symlinks=True)
     wheels = folder / "wheels"
     # pip runs from inside its wheel.
-    pip: list[Path | str] = [target / "bin" / "python", max(wheels.glob("pip-*.whl")) / "pip", "--isolated", "install"]
+    pip: list[Path | str] = [
+        target / "bin" / "python",
+        max(wheels.glob("pip-*.whl")) / "pip",
+        "--isolated",
+        "install",
+    ]
     subprocess.run([*pip, "--no-index", "--find-links", wheels, "--force-reinstall", "chengyu"], check=True)
     shutil.copytree(folder / "encoder", target / "share" / "chengyu" / "encoder", dirs_exist_ok=True)
 

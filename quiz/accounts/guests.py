@@ -31,8 +31,22 @@ def history_of(guest: User) -> History | None:
 
 @transaction.atomic
 def merge_guest(guest: User, user: User) -> None:
-    # The guest's own requests wait on this row, so none stores an answer between the move and the deletion.
-    if not User.objects.select_for_update().filter(pk=guest.pk, is_guest=True).first():
-        return
-    guest_merging.send(User, guest=guest, user=user)
+    if _hold(guest):
+        guest_merging.send(User, guest=guest, user=user)
+        guest.delete()
+
+
+@transaction.atomic
+def delete_if_without_history(guest: User) -> bool:
+    """Returns whether the guest is gone."""
+    if not _hold(guest):
+        return True
+    if history_of(guest):
+        return False
     guest.delete()
+    return True
+
+
+def _hold(guest: User) -> bool:
+    """Make the guest's other requests wait, so that none stores an answer that is then deleted."""
+    return User.objects.select_for_update().filter(pk=guest.pk, is_guest=True).first() is not None

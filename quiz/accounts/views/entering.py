@@ -13,7 +13,7 @@ from django.views.generic import FormView, View
 
 from quiz.accounts.access import UserRequest, current_user, log_in
 from quiz.accounts.forms import RegistrationForm
-from quiz.accounts.guests import history_of, merge_guest
+from quiz.accounts.guests import delete_if_without_history, history_of, merge_guest
 from quiz.accounts.models import User
 from quiz.accounts.rates import LOGINS_PER_ADDRESS, REGISTRATIONS_PER_ADDRESS
 
@@ -31,10 +31,7 @@ class LoginView(auth_views.LoginView):
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         visitor = current_user(self.request)
         response = super().form_valid(form)
-        if not (visitor and visitor.is_guest):
-            return response
-        if history_of(visitor) is None:
-            visitor.delete()
+        if not (visitor and visitor.is_guest) or delete_if_without_history(visitor):
             return response
         self.request.session[EARLIER_GUEST] = visitor.pk
         return redirect(reverse("accounts:guest_history", query={"next": response["Location"]}))
