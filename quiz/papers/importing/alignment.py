@@ -144,7 +144,8 @@ def _series(items: list[Item]) -> list[list[Item]]:
     for item in items:
         last = series[-1][-1] if series else None
         order, before = order_of(item.number), order_of(last.number) if last else ()
-        if last and (order > before or (isinstance(item, ListedKey) and _goes_on(last, item))):
+        goes_on = isinstance(last, ListedKey) and isinstance(item, ListedKey) and _goes_on(last, item)
+        if last and (order > before or goes_on):
             series[-1].append(item)
         else:
             series.append([item])

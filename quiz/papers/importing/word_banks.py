@@ -18,7 +18,7 @@ _ONLY_ENTRIES = re.compile(rf"(?:[{_BETWEEN}]|{_LABEL}|[{HAN}]{{2,8}}+(?![{HAN}]
 def take_word_bank(text: Marked, idioms: Idioms) -> tuple[dict[str, str], Marked]:
     """The words on the lines that only list idioms, each with its label; and the other lines."""
     bank: dict[str, str] = {}
-    rest = []
+    rest: list[Marked] = []
     for line in text.lines():
         listed = _TITLE.sub("", line.text)
         is_list = len(listed) < 400 and _ONLY_ENTRIES.fullmatch(listed)
