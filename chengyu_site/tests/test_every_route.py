@@ -98,6 +98,20 @@ def test_markup_stays_text_on_every_page(pages):
     assert [path for _, path, text in pages if "<script>alert" in text or "<b>守株" in text] == []
 
 
+def test_a_reader_of_traditional_characters_sees_no_simplified_ones(pages):
+    def is_simplified(character):
+        return character.encode("gb2312", "ignore") and not character.encode("big5", "ignore")
+
+    mixed = {}
+    for client, path, text in pages:
+        if "<main" in text:
+            page = html.fromstring(client.get(path, headers={"Accept-Language": "zh-TW"}, follow=True).text)
+            # What a user typed, and what is marked as the simplified form, stay as they are.
+            shown = page.xpath("//body//text()[not(ancestor::textarea or ancestor::*[@lang='zh-Hans'])]")
+            mixed[path] = [run for run in re.findall("[一-鿿]+", " ".join(shown)) if any(map(is_simplified, run))]
+    assert len(mixed) > 50 and {path: runs for path, runs in mixed.items() if runs} == {}
+
+
 def test_no_odd_field_is_a_server_error(pages):
     names = {name for _, _, text in pages for name in NAME.findall(text)} | {"page", "next"}
     assert len(pages) > 50 and len(names) > 30

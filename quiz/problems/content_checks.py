@@ -122,6 +122,9 @@ def _example_faults(
         asked.setdefault(cloze.answer, []).append(cloze.text)
     for idiom, misuse in idioms.misuses.items():
         asked.setdefault(idiom, []).extend([misuse.asked.right.text, misuse.asked.wrong.text])
+    for idiom, entry in idioms.entries.items():
+        if entry.level and idiom not in idioms.examples:
+            yield f"{idiom}: is a core idiom but has no example"
     for idiom, example in idioms.examples.items():
         if idiom not in dictionary:
             yield f"{idiom}: has an example but is not in the dictionary"

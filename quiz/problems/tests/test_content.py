@@ -49,6 +49,7 @@ def test_the_bundled_content_is_sound_and_complete(capsys):
         "stories": 300,
         "passages": 600,
         "write_in": 150,
+        "translations": 1000,
         "confusable_groups": 300,
     }
     assert {name: min(counts[name], least[name]) for name in least} == least
