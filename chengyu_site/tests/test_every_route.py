@@ -106,9 +106,12 @@ def test_a_reader_of_traditional_characters_sees_no_simplified_ones(pages):
     for client, path, text in pages:
         if "<main" in text:
             page = html.fromstring(client.get(path, headers={"Accept-Language": "zh-TW"}, follow=True).text)
-            # What a user typed, and what is marked as the simplified form, stay as they are.
-            shown = page.xpath("//body//text()[not(ancestor::textarea or ancestor::*[@lang='zh-Hans'])]")
-            mixed[path] = [run for run in re.findall("[一-鿿]+", " ".join(shown)) if any(map(is_simplified, run))]
+            # What a user typed or uploaded, and an entry's simplified form, stay as they are.
+            exempt = "ancestor::textarea or ancestor::*[@lang='zh-Hans' or @class='as-written']"
+            shown = page.xpath(f"//body//text()[not({exempt})]")
+            mixed[path] = [
+                run for run in re.findall("[一-鿿]+", " ".join(shown)) if any(map(is_simplified, run))
+            ]
     assert len(mixed) > 50 and {path: runs for path, runs in mixed.items() if runs} == {}
 
 

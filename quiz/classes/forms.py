@@ -11,6 +11,7 @@ from quiz.classes.members import check_class_name, check_room
 from quiz.classes.models import Classroom, Item, Member
 from quiz.classes.regrading import typed_blanks
 from quiz.classes.roster import Roster, clean_name, read_roster
+from quiz.idioms.display import in_reader_script
 from quiz.problems.keys import Key, plain_characters
 from quiz.problems.labels import letter
 from recommender.problems import MAX_IDIOM_LENGTH
@@ -113,7 +114,9 @@ class KeyForm(forms.Form):
         super().__init__(data, label_suffix="")
         shape, form = item.question.shape, item.question.form
         if shape.choice_count:
-            options = [(i, f"{letter(i)} {form.option_text(i)}") for i in range(shape.choice_count)]
+            options = [
+                (i, f"{letter(i)} {in_reader_script(form.option_text(i))}") for i in range(shape.choice_count)
+            ]
             self.fields["key"] = forms.TypedChoiceField(
                 label=_("Key"), choices=options, coerce=int, initial=item.key, widget=forms.RadioSelect
             )
