@@ -33,6 +33,7 @@ from chengyu_site.tests.servers import ROOT, Site
 
 AIM_SECONDS = 1.5
 POLL_SECONDS = int(re.search(r"POLL_MS = (\d+)", (ROOT / "static/js/live.js").read_text())[1]) / 1000
+JOIN_SECONDS = 30
 # Pupils answer within this time, and the teacher closes the vote just as the slowest do.
 VOTE_SECONDS = 6
 # How long the teacher stays on the votes, the system's choice, the key and the standings.
@@ -43,6 +44,7 @@ times: dict[str, list[float]] = defaultdict(list)
 # By the game's code, the player's name and the question's number.
 acknowledged: dict[tuple[str, str, int], object] = {}
 turned_down: list[str] = []
+unavailable: list[str] = []
 
 
 class Browser:
@@ -63,6 +65,11 @@ class Browser:
         with random.choice(self.clients).request("POST" if body else "GET", path, body, headers) as reply:
             text = reply.read().decode()
         times[name + (": nothing new" if reply.status_code == 204 else "")].append(time.monotonic() - started)
+        if reply.status_code == 503:
+            # The run has failed, but goes on as live.js would, to show whether a vote is lost.
+            unavailable.append(name)
+            gevent.sleep(POLL_SECONDS)
+            return self.ask(name, path, fields)
         assert reply.status_code < 400, f"{name}: status {reply.status_code}"
         for header, value in reply.items():
             if header.lower() == "set-cookie":
@@ -164,7 +171,7 @@ def play_games(sites: list[Site], options: argparse.Namespace) -> list[Room]:
     delays = [options.stagger * index for index in range(len(rooms))]
     tasks = [gevent.spawn(room.teach, everyone_is_in, 2 + d) for room, d in zip(rooms, delays, strict=True)]
     names = [(room, f"学生{number}") for room in rooms for number in range(options.phones)]
-    joinings = [gevent.spawn_later(random.uniform(0, 10), room.join, name) for room, name in names]
+    joinings = [gevent.spawn_later(random.uniform(0, JOIN_SECONDS), room.join, name) for room, name in names]
     for (room, name), joining in zip(names, joinings, strict=True):
         tasks.append(gevent.spawn(room.play, name, *joining.get()))
     everyone_is_in.set()
@@ -195,8 +202,8 @@ def measure(folder: Path, options: argparse.Namespace) -> bool:
     print(f"new questions shown within {AIM_SECONDS} s: {in_time:.1%} of {due}")
     lost = sum(stored.get(key) != choice for key, choice in acknowledged.items())
     print(f"votes acknowledged: {len(acknowledged)}; stored: {len(stored)}; lost: {lost}")
-    print(f"votes turned down as too late: {len(turned_down)}")
-    return stored == acknowledged and in_time >= 0.95
+    print(f"votes turned down as too late: {len(turned_down)}; requests that got 503: {len(unavailable)}")
+    return stored == acknowledged and in_time >= 0.95 and not unavailable
 
 
 if __name__ == "__main__":

@@ -21,14 +21,14 @@ class Match:
 
 @dataclass(frozen=True)
 class Standing:
+    # Equal points share a rank.
+    rank: int
     player_id: int
     name: str
     team: int | None
     marks: int
     # The marks, weighed by speed if that counts.
     points: int
-    # Equal points share a rank.
-    rank: int
 
 
 @dataclass(frozen=True)
@@ -83,4 +83,4 @@ def standings_of(game: Game) -> Standings:
     # Among equals, different players come first after each question.
     ordered = sorted(totals, key=lambda row: (-row[-1], hash((row[0], game.number))))
     points = [row[-1] for row in ordered]
-    return Standings(game, [Standing(*row, rank=points.index(row[-1]) + 1) for row in ordered])
+    return Standings(game, [Standing(points.index(row[-1]) + 1, *row) for row in ordered])
