@@ -12,12 +12,16 @@ from quiz.live.system_answers import feedback_on
 from quiz.live.tally import tally_of
 from quiz.live.voting import latest_vote
 
+# Only the projector moves on at these, so the phones are not sent their scene again.
+SAME_ON_A_PHONE = {Phase.SYSTEM: Phase.VOTES, Phase.STANDINGS: Phase.KEY}
+
 
 def phone_stamp(player: Player, now: datetime) -> str:
-    game = player.game
-    # While the class votes, a phone shows nothing of other players or of the system.
-    revision = None if game.phase_at(now) == Phase.VOTING else game.revision
-    return _stamp(game.stage_at(now), revision, player.name, player.team, player.is_removed)
+    game, phase = player.game, player.game.phase_at(now)
+    phase = SAME_ON_A_PHONE.get(phase, phase)
+    # Before the reveal a phone shows nothing of other players or of the system.
+    revision = game.revision if phase in (Phase.KEY, Phase.FINISHED) else None
+    return _stamp(game.number, game.ballot, phase, revision, player.name, player.team, player.is_removed)
 
 
 def phone_scene(player: Player, now: datetime) -> dict[str, Any]:
