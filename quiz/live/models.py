@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from quiz.classes.limits import MAX_NAME_LENGTH
+from quiz.prepared import prepared
 from quiz.problems.keys import NO_CHOICE
 from quiz.problems.models import Prediction, Question
 
@@ -119,7 +120,10 @@ class Game(models.Model):
         return f"{self.number}.{self.ballot}.{self.phase_at(now)}"
 
     def present_item(self) -> "Item":
-        return self.items.select_related("question", "prediction").get(number=self.number)
+        return self.item(self.number)
+
+    def item(self, number: int) -> "Item":
+        return _item(self.pk, number)[0]
 
     def revise(self) -> None:
         Game.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
@@ -208,3 +212,8 @@ class Vote(models.Model):
 
     def __str__(self) -> str:
         return f"{self.player_id}: {self.choice}"
+
+
+@prepared
+def _item(game_id: int, number: int) -> models.QuerySet[Item]:
+    return Item.objects.filter(game=game_id, number=number).select_related("question", "prediction")

@@ -4,9 +4,11 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from quiz.live.models import Game, Item, Phase, Player, Vote
+from quiz.prepared import first, prepared
 from quiz.problems.keys import Choice
 
 FULL_WORTH = 100
@@ -37,7 +39,7 @@ def cast_vote(player: Player, item: Item, choice: Choice, now: datetime, tapped:
 
 
 def latest_vote(player: Player, item: Item) -> Vote | None:
-    return item.votes.filter(player=player).order_by("ballot").last()
+    return first(_votes(item.pk, player.pk))
 
 
 def _worth(game: Game, now: datetime) -> int:
@@ -45,3 +47,8 @@ def _worth(game: Game, now: datetime) -> int:
     allowed = (game.closes_at - game.moved_at).total_seconds() if game.closes_at else USUAL_SECONDS
     used = (now - game.moved_at).total_seconds() / allowed if game.ballot == 1 else 1
     return round(FULL_WORTH * (1 - min(max(used, 0), 1) / 2))
+
+
+@prepared
+def _votes(item_id: int, player_id: int) -> QuerySet[Vote]:
+    return Vote.objects.filter(item=item_id, player=player_id).order_by("-ballot")

@@ -94,5 +94,6 @@ def test_a_guest_who_logs_in_keeps_their_place_and_their_misses(open_room, clien
     room.go_to("key")
     for phone, username in ((guest, "lin"), (twin, "zhang")):
         phone.post("/account/login/", {"username": username, "password": PASSWORD})
+        phone.post("/account/guest/", {"mine": "yes"})
     assert "小雨" in room.phone(guest).text and misses(account) == {"画蛇添足": 1}
     assert "Your score 1" in words(room.phone(twin)) and room.game.players.count() == 2

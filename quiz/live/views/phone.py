@@ -39,9 +39,9 @@ def play(request: Request, game_id: int) -> HttpResponse:
 def _vote(request: Request, player: Player) -> None:
     # Only a question that has been asked, or the errors would tell of those to come.
     number = index_in(request.POST.get("number", ""), player.game.number + 1)
-    item = player.game.items.select_related("question").filter(number=number).first()
     tapped = whole_number(request.POST.get("tapped", ""))
-    if item:
+    if number:
+        item = player.game.item(number)
         cast_vote(player, item, item.question.form.read_choice(request.POST), timezone.now(), tapped)
 
 
