@@ -61,6 +61,7 @@ def practise(servers: list[Site], options: argparse.Namespace) -> Environment:
     print(
         "share of a core used by each process of the last server, then Locust:", *(f"{u:.0%}" for u in used)
     )
+    users.counts["time is up"] = 1
     runner.quit()
     return environment
 
@@ -144,6 +145,7 @@ def measure(servers: list[Site], options: argparse.Namespace) -> Figures:
         print(fault["traceback"] + fault["msg"] if isinstance(fault, dict) else fault.to_name())
     outcome = {
         "failed requests": environment.stats.total.num_failures + len(environment.runner.exceptions),
+        "answers sent": users.counts["sent"],
         "answers acknowledged": users.counts["acknowledged"],
         "answers stored": stored,
     }

@@ -85,11 +85,17 @@ class Learner(Browser):
 
     @task
     def answer(self) -> None:
+        # Locust may wake a user that it is about to stop, whose answer would be stored but never heard of.
+        if counts["time is up"]:
+            raise StopUser
         [path] = re.findall(r'class="question" action="([^"]+)"', self.page.text)
         blanks = self.page.text.count('name="typed"')
         fields = {"typed": ["画蛇添足"] * blanks} if blanks else {"choice": random.randrange(4)}
+        counts["sent"] += 1
         feedback = self.post(path, "answer", fields, 200, **HTMX)
-        counts["acknowledged"] += 'class="verdict' in feedback.text
+        if 'class="verdict' not in (feedback.text or ""):
+            raise ValueError(f"{path} gave no verdict")
+        counts["acknowledged"] += 1
         gevent.sleep(2)
         [onward] = re.findall(r'href="([^"]+)"[^>]*data-key="Enter"', feedback.text)
         is_last = onward.count("/") == 3
@@ -169,6 +175,7 @@ class Pupil(Browser):
         for number in range(self.questions):
             self.get(onward, "question")
             self.together(f"at question {number}")
+            counts["sent"] += 1
             onward = self.post(onward, "answer", {"choice": random.randrange(4)}, 302).headers["Location"]
             counts["acknowledged"] += 1
         self.together("at the end")

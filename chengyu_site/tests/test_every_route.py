@@ -157,9 +157,9 @@ def forms_on(path, text):
                 fields[field.name] = {"password": PASSWORD, "checkbox": "on"}.get(
                     field.get("type"), "画蛇添足"
                 )
-        buttons = {button.get("name"): button.get("value", "") for button in form.iter("button")}
-        for name, value in buttons.items():
-            yield form.action or path, dict(fields.lists()) | ({name: value} if name else {})
+        for button in form.iter("button"):
+            pressed = {button.get("name"): button.get("value", "")} if button.get("name") else {}
+            yield button.get("formaction") or form.action or path, dict(fields.lists()) | pressed
 
 
 def stored():
@@ -203,8 +203,8 @@ def test_every_form_is_safe_to_send_twice(pages):
                 replies, [cookies_after, *_] = zip(*(each.result() for each in sent), strict=True)
                 replies += tuple(send(each, *form)[0] for each in (cookies, cookies_after))
                 assert len({(reply.status_code, reply.get("Location")) for reply in replies}) == 1, form
-                assert not is_guarded or len({reply.cookies.output() for reply in replies}) == 1, form
                 assert replies[0].status_code < 400 and stored() == once, form
+                assert not is_guarded or len({reply.cookies.output() for reply in replies}) == 1, form
                 transaction.set_rollback(True)
     database.dec_thread_sharing()
     assert len(forms) > 40 and changed > 15
