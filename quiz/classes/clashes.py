@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 from quiz.classes.models import Assignment, Item, Mode
 from quiz.classes.overlap import bare_texts
 from quiz.problems.forms import Form
+from quiz.problems.models import Question
 
 # An assignment, and how many of its questions are shared.
 Clash = tuple[Assignment, int]
@@ -21,7 +22,18 @@ def clashing_homework(teacher_id: int, forms: Iterable[Form], now: datetime) -> 
 
 
 def clashing_exams(teacher_id: int, forms: Iterable[Form], now: datetime) -> list[Clash]:
-    return _sharing(Assignment.objects.sealed(now).filter(classroom__teacher=teacher_id), forms)
+    return _sharing(_sealed_exams(teacher_id, now), forms)
+
+
+def sealed_texts(teacher_id: int, now: datetime) -> set[str]:
+    """The `bare_texts` of the teacher's unreleased exams, which nothing drawn for a class may repeat."""
+    return assigned_texts(_sealed_exams(teacher_id, now))
+
+
+def assigned_texts(assignments: QuerySet[Assignment]) -> set[str]:
+    items = Item.objects.filter(assignment__in=assignments)
+    questions = Question.objects.filter(pk__in=items.values("question"))
+    return {text for question in questions for text in bare_texts(question.form)}
 
 
 def clashes_of(assignment: Assignment, items: Iterable[Item], now: datetime) -> list[Clash]:
@@ -30,6 +42,10 @@ def clashes_of(assignment: Assignment, items: Iterable[Item], now: datetime) -> 
         return clashing_homework(teacher_id, forms, now)
     is_open_homework = not assignment.is_exam and not assignment.is_overdue(now)
     return clashing_exams(teacher_id, forms, now) if is_open_homework else []
+
+
+def _sealed_exams(teacher_id: int, now: datetime) -> QuerySet[Assignment]:
+    return Assignment.objects.sealed(now).filter(classroom__teacher=teacher_id)
 
 
 def _sharing(assignments: QuerySet[Assignment], forms: Iterable[Form]) -> list[Clash]:

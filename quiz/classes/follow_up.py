@@ -7,17 +7,16 @@ from uuid import UUID
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from quiz.accounts.models import User
 from quiz.classes.assigning import set_assignment
+from quiz.classes.clashes import assigned_texts, sealed_texts
 from quiz.classes.limits import MAX_FOLLOW_UP
 from quiz.classes.misses import missed_idioms
-from quiz.classes.models import Assignment, Item
+from quiz.classes.models import Assignment, Classroom
 from quiz.classes.overlap import bare_texts
 from quiz.idioms.models import Idiom
 from quiz.practice.meanings import meaning_question, with_rivals
-from quiz.problems.models import Kind, Problem, Question, shuffled
-from quiz.system.consultations import check_not_withheld
-from quiz.system.refusals import Withheld
+from quiz.problems.models import Kind, Problem, shuffled
+from quiz.system.consultations import is_withheld
 from recommender.problems import BLANK
 
 
@@ -31,7 +30,7 @@ def set_follow_up(assignment: Assignment, form_token: UUID, now: datetime) -> tu
     missed = [idiom for idiom, _count in missed_idioms(attempts, now)]
     if not missed:
         raise ValidationError(_("The class has missed no idiom in this assignment."))
-    problems, lacking = _problems_on(missed, assignment)
+    problems, lacking = _problems_on(missed, assignment.classroom, now)
     if not problems:
         message = _("No other sentence was found for: %(idioms)s")
         raise ValidationError(message % {"idioms": "、".join(lacking)})
@@ -46,17 +45,16 @@ def set_follow_up(assignment: Assignment, form_token: UUID, now: datetime) -> tu
     return set_assignment(follow_up, problems), lacking
 
 
-def _problems_on(idioms: list[Idiom | str], assignment: Assignment) -> tuple[list[Problem], list[str]]:
-    teacher = assignment.classroom.teacher
-    items = Item.objects.filter(assignment__classroom=assignment.classroom_id)
-    used = {
-        text for q in Question.objects.filter(pk__in=items.values("question")) for text in bare_texts(q.form)
-    }
+def _problems_on(
+    idioms: list[Idiom | str], classroom: Classroom, now: datetime
+) -> tuple[list[Problem], list[str]]:
+    teacher = classroom.teacher
+    used = assigned_texts(classroom.assignments.all()) | sealed_texts(teacher.pk, now)
     problems: list[Problem] = []
     lacking = []
     for idiom in idioms:
         fresh = (problem for problem in _candidates(idiom) if used.isdisjoint(bare_texts(problem.form)))
-        if problem := next((problem for problem in fresh if _is_free(problem, teacher)), None):
+        if problem := next((problem for problem in fresh if not is_withheld(teacher, problem.shape)), None):
             problems.append(problem)
             used |= bare_texts(problem.form)
         else:
@@ -80,11 +78,3 @@ def _candidates(idiom: Idiom | str) -> Iterator[Problem]:
             content = {"text": sentence.replace(idiom.text, BLANK), "options": options}
             yield Problem(content=content, key=options.index(idiom.text))
     yield meaning_question(idiom, among)
-
-
-def _is_free(problem: Problem, teacher: User) -> bool:
-    try:
-        check_not_withheld(teacher, [problem.shape])
-    except Withheld:
-        return False
-    return True

@@ -8,9 +8,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from quiz.accounts.models import User
-from quiz.classes.clashes import clashing_exams
+from quiz.classes.clashes import sealed_texts
 from quiz.classes.forms import NameField
 from quiz.classes.limits import MAX_QUESTIONS
+from quiz.classes.overlap import bare_texts
 from quiz.idioms.models import Level
 from quiz.live.models import Game, Player
 from quiz.problems.models import Kind, Problem, ProblemSet
@@ -58,9 +59,8 @@ class BankForm(StartForm):
     def problems(self, teacher: User) -> list[Problem]:
         wish = self.cleaned_data
         drawn, _lacking = draw(teacher, wish["count"], wish["kind"], wish["level"], idioms=[])
-        drawn = [
-            problem for problem in drawn if not clashing_exams(teacher.pk, [problem.form], timezone.now())
-        ]
+        sealed = sealed_texts(teacher.pk, timezone.now())
+        drawn = [problem for problem in drawn if sealed.isdisjoint(bare_texts(problem.form))]
         if not drawn:
             raise forms.ValidationError(gettext("The bank has no such problems. Try another kind or level."))
         return drawn

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from quiz.accounts.models import User
 from quiz.idioms.queries import usual_spellings
 from quiz.problems.models import Kind, Problem, ProblemSet
-from quiz.system.consultations import check_not_withheld
-from quiz.system.refusals import Withheld
+from quiz.system.consultations import is_withheld
 
 from .changes import copy_of
 
@@ -44,18 +43,10 @@ def draw(
         if len(by_idiom) == (len(idioms) or count):
             break
         is_new = problem.idiom not in by_idiom and tuple(problem.form.texts) not in present
-        if is_new and not _is_in_an_open_exam(user, problem):
+        if is_new and not is_withheld(user, problem.shape):
             loses_options = kind == Kind.WRITTEN and problem.kind == Kind.CLOZE
             by_idiom[problem.idiom] = _written_in(problem) if loses_options else copy_of(problem)
     return list(by_idiom.values()), [idiom for idiom in idioms if usual.get(idiom, idiom) not in by_idiom]
-
-
-def _is_in_an_open_exam(user: User, problem: Problem) -> bool:
-    try:
-        check_not_withheld(user, [problem.shape])
-    except Withheld:
-        return True
-    return False
 
 
 def _written_in(cloze: Problem) -> Problem:

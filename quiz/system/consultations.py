@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from quiz.accounts.models import User
 from quiz.problems.forms import Shape, form_of
-from quiz.system.refusals import Busy
+from quiz.system.refusals import Busy, Withheld
 
 T = TypeVar("T")
 
@@ -33,6 +33,14 @@ def check_exam_secrecy(user: User | None, texts: Sequence[str]) -> None:
 
 def check_not_withheld(user: User, shapes: Sequence[Shape]) -> None:
     check_exam_secrecy(user, texts_in(shapes))
+
+
+def is_withheld(user: User, shape: Shape) -> bool:
+    try:
+        check_not_withheld(user, [shape])
+    except Withheld:
+        return True
+    return False
 
 
 def texts_in(shapes: Iterable[Shape]) -> list[str]:

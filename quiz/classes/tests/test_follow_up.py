@@ -41,3 +41,16 @@ def test_without_a_miss_there_is_no_follow_up(teacher, practice, pupil):
     sit(pupil, practice, RIGHT)
     page = follow_up(teacher, practice)
     assert "missed no idiom" in page and url("follow_up", practice) not in page
+
+
+def test_a_follow_up_keeps_clear_of_the_teachers_exam_in_another_class(
+    teacher, practice, pupil, assign, problem_set
+):
+    content = {"text": OTHER, "options": OPTIONS}
+    Problem.objects.create(content=content, key=0)
+    problem_set.problems.create(position=5, content=content, key=0)
+    exam = assign(classroom=teacher.user.classrooms.create(name="二班").pk)
+    sit(pupil, practice, RIGHT | {1: 0})
+    assert "No other sentence" in follow_up(teacher, practice) and Assignment.objects.count() == 2
+    teacher.post(url("release", exam))
+    assert "is open to the class" in follow_up(teacher, practice)
