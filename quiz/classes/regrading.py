@@ -12,10 +12,12 @@ from quiz.classes.limits import MAX_ACCEPTED
 from quiz.classes.models import Assignment, Item, Response
 from quiz.classes.notebook import note_results
 from quiz.problems.keys import Key, is_accepted
+from recommender.problems import MAX_IDIOM_LENGTH
 
 
 def correct_key(item: Item, key: Key) -> int:
     """Returns how many pupils' marks changed."""
+    _check_size(key)
     with transaction.atomic():
         assignment = _lock(item)
         changed = _set_key(item, key)
@@ -24,16 +26,24 @@ def correct_key(item: Item, key: Key) -> int:
 
 
 def accept_typed(item: Item, typed: list[str]) -> int:
-    """Add to the key whatever it lacks of a typed answer. An empty text leaves its blank alone."""
+    """Returns how many pupils' marks changed."""
     with transaction.atomic():
         assignment = _lock(item)
-        key = [
-            accepted if not idiom or is_accepted(accepted, idiom) else [*accepted, idiom]
-            for accepted, idiom in zip(item.key, typed, strict=True)
-        ]
-        changed = _set_key(item, key)
+        changed = _set_key(item, key_accepting(item.key, typed))
     note_results(assignment, timezone.now())
     return changed
+
+
+def key_accepting(key: list[list[str]], typed: list[str]) -> list[list[str]]:
+    """The key with whatever it lacks of a typed answer. An empty text leaves its blank alone."""
+    if any(len(idiom) > MAX_IDIOM_LENGTH for idiom in typed):
+        raise ValidationError(_("An answer has at most %(limit)d characters.") % {"limit": MAX_IDIOM_LENGTH})
+    wider = [
+        accepted if not idiom or is_accepted(accepted, idiom) else [*accepted, idiom]
+        for accepted, idiom in zip(key, typed, strict=True)
+    ]
+    _check_size(wider)
+    return wider
 
 
 def explain(item: Item, explanation: str, explanation_en: str) -> None:
@@ -70,9 +80,12 @@ def _lock(item: Item) -> Assignment:
     return assignment
 
 
-def _set_key(item: Item, key: Key) -> int:
+def _check_size(key: Key) -> None:
     if isinstance(key, list) and any(len(accepted) > MAX_ACCEPTED for accepted in key):
         raise ValidationError(_("A blank accepts at most %(limit)d idioms.") % {"limit": MAX_ACCEPTED})
+
+
+def _set_key(item: Item, key: Key) -> int:
     item.key = key
     item.assignment.attempts.update(is_noted=False)
     return sum(not response.attempt.is_replaced for response in _regrade(item))

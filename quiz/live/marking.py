@@ -2,17 +2,14 @@
 
 from datetime import datetime
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from quiz.accounts.models import User
-from quiz.classes.limits import MAX_ACCEPTED
+from quiz.classes.regrading import key_accepting
 from quiz.live.models import Game, Item, Vote
 from quiz.live.tally import latest_votes, tally_of
 from quiz.practice.review import remember, retract
-from quiz.problems.keys import Key, is_accepted
-from recommender.problems import MAX_IDIOM_LENGTH
+from quiz.problems.keys import Key
 
 
 def reveal(item: Item, now: datetime) -> None:
@@ -34,13 +31,9 @@ def choose_key(item: Item, option: int, now: datetime) -> None:
 def accept_typed(item: Item, blank: int, typed: str, now: datetime) -> None:
     Game.objects.locked(item.game_id)
     item.refresh_from_db()
-    if is_accepted(item.key[blank], typed):
-        return
-    if len(item.key[blank]) >= MAX_ACCEPTED:
-        raise ValidationError(_("A blank accepts at most %(limit)d idioms.") % {"limit": MAX_ACCEPTED})
-    if len(typed) > MAX_IDIOM_LENGTH:
-        raise ValidationError(_("An answer has at most %(limit)d characters.") % {"limit": MAX_IDIOM_LENGTH})
-    _correct(item, [[*idioms, typed] if i == blank else idioms for i, idioms in enumerate(item.key)], now)
+    key = key_accepting(item.key, [typed if index == blank else "" for index in range(len(item.key))])
+    if key != item.key:
+        _correct(item, key, now)
 
 
 def system_marks(item: Item) -> int | None:

@@ -130,3 +130,10 @@ def test_i_dont_know_is_said_in_words(teacher, practice, pupil):
     assert (
         workbook(teacher.get(url("report_download", practice)))["Answers given"]["F2"].value == "I don’t know"
     )
+
+
+def test_an_answer_too_long_for_a_key_is_not_accepted(teacher, exam, pupil):
+    sit(pupil, exam, {3: "半途而废" * 15})
+    item = exam.items.get(number=3)
+    page = teacher.post(url("accept", exam, 3), {"response": item.responses.get().pk}, follow=True).text
+    assert "An answer has at most" in page and exam.items.get(number=3).key == item.key
