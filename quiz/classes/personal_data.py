@@ -17,6 +17,12 @@ from quiz.classes.models import Assignment, Response
 def export_classes(user: User, **kwargs: Any) -> dict[str, Any]:
     return {
         "classes": list(user.memberships.values("name", class_name=F("classroom__name"))),
+        "former_classes": list(user.former_memberships.values("name", class_name=F("classroom__name"))),
+        "allowances": list(
+            user.allowances.values(
+                "extra_minutes", "deadline", "may_start_again", title=F("assignment__title")
+            )
+        ),
         "class_answers": pupil_results(user, timezone.now()),
     }
 

@@ -111,3 +111,11 @@ def test_another_attempt_counts_once_begun_and_the_first_is_kept(
 )
 def test_an_impossible_allowance_names_its_cause(allow, exam, fields, cause):
     assert cause in allow(exam, **fields) and not exam.allowances.exists()
+
+
+def test_a_pupils_download_holds_their_allowance_and_the_class_that_they_left(allow, teacher, exam, pupil):
+    allow(exam, extra_minutes=10)
+    teacher.post(url("remove", pupil.member))
+    data = pupil.get("/account/download/").json()
+    assert [(each["title"], each["extra_minutes"]) for each in data["allowances"]] == [("期中测验", 10)]
+    assert data["former_classes"] == [{"name": "林小雨", "class_name": "高一（3）班"}]
