@@ -189,9 +189,13 @@ class Report:
         return sorted({item.prediction.model_version for item in self.items if item.prediction})
 
     @property
+    def system_on_scale(self) -> int | None:
+        """The system's score, if it is out of the same marks as the pupils'."""
+        return self.system_score if self.compared_marks == self.full_marks else None
+
+    @property
     def distribution(self) -> list[Bar]:
-        same_scale = self.compared_marks == self.full_marks
-        return distribution(self.scores, self.full_marks, self.system_score if same_scale else None)
+        return distribution(self.scores, self.full_marks, self.system_on_scale)
 
     @property
     def has_mistakes(self) -> bool:

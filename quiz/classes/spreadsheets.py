@@ -33,7 +33,7 @@ def gradebook_file(book: Gradebook) -> bytes:
             *(_system_score(r.system_score, r.compared, r.uncompared) for r in book.system_results),
         ],
     ]
-    return _workbook({_("Gradebook"): [heading, *pupils, [], *below]})
+    return workbook_file({_("Gradebook"): [heading, *pupils, [], *below]})
 
 
 def answers_file(report: Report) -> bytes:
@@ -43,15 +43,15 @@ def answers_file(report: Report) -> bytes:
     marks: list[Row] = [heading]
     for paper in report.papers:
         given = [paper.responses.get(item.pk) for item in items]
-        answers.append([*_who(paper), *(_written(r.choice) if r else None for r in given)])
+        answers.append([*_who(paper), *(choice_cell(r.choice) if r else None for r in given)])
         marks.append([*_who(paper), *(r.points if r else None for r in given)])
     compared = report.compared_marks
     score = _system_score(report.system_score, compared, report.full_marks - compared)
     system: Row = [_("System"), " ".join(report.model_versions), score]
     answers += [
         [],
-        [_("Key"), None, report.full_marks, *(_written(item.key) for item in items)],
-        [*system, *(_written(item.prediction.choice) if item.prediction else None for item in items)],
+        [_("Key"), None, report.full_marks, *(choice_cell(item.key) for item in items)],
+        [*system, *(choice_cell(item.prediction.choice) if item.prediction else None for item in items)],
     ]
     marks += [
         [],
@@ -60,7 +60,7 @@ def answers_file(report: Report) -> bytes:
         [_("Out of"), None, report.full_marks, *(item.worth for item in items)],
     ]
     sheets = {_("Marks"): marks, _("Answers given"): answers}
-    return _workbook(sheets | _blank_sheet(report))
+    return workbook_file(sheets | _blank_sheet(report))
 
 
 def _blank_sheet(report: Report) -> dict[str, list[Row]]:
@@ -92,7 +92,7 @@ def _system_score(score: int | None, compared: int, uncompared: int) -> int | st
     )
 
 
-def _written(choice: Choice | Key) -> str:
+def choice_cell(choice: Choice | Key) -> str:
     if isinstance(choice, int):
         return letter(choice)
     if is_given_up(choice):
@@ -100,7 +100,7 @@ def _written(choice: Choice | Key) -> str:
     return "；".join(blank if isinstance(blank, str) else "/".join(blank) for blank in choice)
 
 
-def _workbook(sheets: dict[str, list[Row]]) -> bytes:
+def workbook_file(sheets: dict[str, list[Row]]) -> bytes:
     workbook = Workbook()
     workbook.remove(workbook.worksheets[0])
     for title, rows in sheets.items():

@@ -83,9 +83,13 @@ class Report:
         return sorted({item.prediction.model_version for item in self.items if item.prediction})
 
     @property
+    def system_on_scale(self) -> int | None:
+        """The system's score, if it is out of the same marks as the pupils'."""
+        return self.match.system if self.compared == self.items else None
+
+    @property
     def distribution(self) -> list[Bar]:
-        same_scale = self.compared == self.items
-        return distribution(self.scores, self.full_marks, self.match.system if same_scale else None)
+        return distribution(self.scores, self.full_marks, self.system_on_scale)
 
     @cached_property
     def item_reports(self) -> list[ItemReport]:

@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext as _
 
-from quiz.classes.spreadsheets import Row, _workbook, _written
+from quiz.classes.spreadsheets import Row, choice_cell, workbook_file
 from quiz.live.reports import Paper, Report
 
 
@@ -15,7 +15,7 @@ def report_file(report: Report) -> bytes:
     for paper in report.papers:
         votes = [paper.votes.get(item.pk) for item in items]
         marks.append([*_who(paper), *(vote.marks if vote else None for vote in votes)])
-        answers.append([*_who(paper), *(_written(vote.choice) if vote else None for vote in votes)])
+        answers.append([*_who(paper), *(choice_cell(vote.choice) if vote else None for vote in votes)])
     system: Row = [_("System"), " ".join(report.model_versions), None, None]
     marks += [
         [],
@@ -26,10 +26,10 @@ def report_file(report: Report) -> bytes:
     ]
     answers += [
         [],
-        [_("Key"), None, None, None, *(_written(item.key) for item in items)],
-        [*system, *(_written(item.prediction.choice) if item.prediction else None for item in items)],
+        [_("Key"), None, None, None, *(choice_cell(item.key) for item in items)],
+        [*system, *(choice_cell(item.prediction.choice) if item.prediction else None for item in items)],
     ]
-    return _workbook({_("Marks"): marks, _("Answers given"): answers})
+    return workbook_file({_("Marks"): marks, _("Answers given"): answers})
 
 
 def _who(paper: Paper) -> Row:

@@ -151,3 +151,14 @@ def test_clean_up_ends_forgotten_games_and_keeps_old_guests_in_reports(open_room
     assert old.game.is_finished and not recent.game.is_finished
     assert [user.pk for user in User.objects.filter(is_guest=True)] == [returning.player.user_id]
     assert "小雨 1" in words(old.teacher.get(url("report", old)))
+
+
+@pytest.mark.parametrize(("problem", "is_marked"), [(CLOZE, True), (PLAIN, False)])
+def test_the_histogram_speaks_of_the_system_only_where_it_marks_it(open_room, teacher, problem, is_marked):
+    room = open_room(problem)
+    pupil = room.join("小雨")
+    room.go_to("voting")
+    room.vote(pupil, 1)
+    room.go_to("key")
+    report = teacher.get(url("report", room)).text
+    assert "Pupils by score." in report and ("▲" in report) == is_marked
