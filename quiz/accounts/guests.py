@@ -26,6 +26,7 @@ def history_of(guest: User) -> History | None:
     if not any(isinstance(part, list) and part for part in data.values()):
         return None
     times = [answer["answered_at"] for answer in data["answers"]]
+    times += [vote["cast_at"] for vote in data["game_votes"]]
     return History(len(times), len(data["idioms"]), max(times, default=guest.date_joined))
 
 

@@ -97,3 +97,12 @@ def test_a_guest_who_logs_in_keeps_their_place_and_their_misses(open_room, clien
         phone.post("/account/guest/", {"mine": "yes"})
     assert "小雨" in room.phone(guest).text and misses(account) == {"画蛇添足": 1}
     assert "Your score 1" in words(room.phone(twin)) and room.game.players.count() == 2
+
+
+def test_a_guest_who_only_played_a_game_is_shown_their_votes_at_login(open_room, client_for):
+    room, account = open_room(), client_for("lin").user
+    pupil = room.join("小雨")
+    room.go_to("voting")
+    room.vote(pupil, 1)
+    asked = pupil.post("/account/login/", {"username": account.username, "password": PASSWORD}, follow=True)
+    assert asked.context["history"].answers == 1
