@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 # Any other area, a new one too, is closed to a pupil who is sitting an exam.
 ALWAYS_OPEN = {"", "accounts", "admin"}
+# It holds the keys of the pupil's homework, quizzes and games, which the exam may ask again.
+CLOSED_ANYWAY = {"accounts:download"}
 
 
 class ExamConditions(MiddlewareMixin):
@@ -46,7 +48,7 @@ class ExamConditions(MiddlewareMixin):
             # On a full disk pages can still be read, and a later request tries again.
             logger.warning("A notebook could not be brought up to date: %s", error)
         exam = running_exam(attempts, now)
-        if exam is None or route.namespace in ALWAYS_OPEN:
+        if exam is None or (route.namespace in ALWAYS_OPEN and route.view_name not in CLOSED_ANYWAY):
             return None
         if route.view_name == "classes:home" or kwargs.get("assignment_id") == exam.pk:
             return None

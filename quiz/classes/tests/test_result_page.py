@@ -63,3 +63,11 @@ def test_the_download_holds_only_the_users_own_answers(practice, pupil, enrol):
     [record] = data["class_answers"]
     assert (record["choice"], record["key"], record["model_version"]) == (0, 1, system.version())
     assert data["classes"] == [{"name": "林小雨", "class_name": "高一（3）班"}]
+
+
+def test_the_download_with_its_keys_waits_until_the_exam_is_handed_in(practice, exam, pupil):
+    sit(pupil, practice, RIGHT)
+    sit(pupil, exam, {}, hand_in=False)
+    assert (pupil.get("/account/download/").status_code, pupil.get("/account/").status_code) == (403, 200)
+    pupil.post(url("hand_in", exam))
+    assert len(pupil.get("/account/download/").json()["class_answers"]) == len(RIGHT)
