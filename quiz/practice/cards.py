@@ -13,11 +13,12 @@ FIRST_REVIEW = timedelta(days=1)
 
 
 @transaction.atomic
-def finish_card(round_: Round, number: int, idiom: Idiom, now: datetime) -> None:
+def finish_card(round_: Round, number: int, idiom: Idiom | None, now: datetime) -> None:
     """From now on the idiom is reviewed, even if the learner never misses it."""
     take_turn(round_.learner)
-    memory, _ = round_.learner.memories.get_or_create(idiom=idiom)
-    memory.is_taught, memory.due = True, memory.due or now + FIRST_REVIEW
-    memory.save()
+    if idiom:
+        memory, _ = round_.learner.memories.get_or_create(idiom=idiom)
+        memory.is_taught, memory.due = True, memory.due or now + FIRST_REVIEW
+        memory.save()
     Round.objects.filter(pk=round_.pk, cards_seen=number - 1).update(cards_seen=number)
     round_.refresh_from_db(fields=["cards_seen"])

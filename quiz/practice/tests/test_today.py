@@ -147,3 +147,9 @@ def test_a_translation_is_shown_only_after_answering(client):
     assert not any("In plain English." in client.get(url).text for url in pages)
     client.post(step.get_absolute_url(), reply(step))
     assert all("In plain English." in client.get(url).text for url in pages)
+
+
+def test_a_lesson_goes_on_past_an_entry_that_has_left_the_dictionary(client):
+    round_ = start_today(client, study_list="level-1")
+    Idiom.objects.filter(text=round_.cards[0]).delete()
+    assert client.get(round_.get_absolute_url(), follow=True).context["idiom"].text == round_.cards[1]

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import Request, UserRequest, current_user, user_or_new_guest
 from quiz.accounts.rates import ROUNDS_PER_USER
-from quiz.idioms.models import Idiom
+from quiz.idioms.queries import find_entry
 from quiz.idioms.words import characters_of
 from quiz.practice.cards import finish_card
 from quiz.practice.days import in_learners_time_zone
@@ -46,9 +46,10 @@ def card(request: UserRequest, round_id: int, number: int) -> HttpResponse:
     round_ = get_object_or_404(request.user.rounds, pk=round_id)
     if not 1 <= number <= len(round_.cards):
         raise Http404
-    idiom = get_object_or_404(Idiom, text=round_.cards[number - 1])
+    idiom = find_entry(round_.cards[number - 1])
     is_last = number == len(round_.cards)
-    if request.method == "POST":
+    # The card of an entry that has since left the dictionary is passed over, or the lesson could never end.
+    if request.method == "POST" or idiom is None:
         finish_card(round_, number, idiom, timezone.now())
         return redirect(round_) if is_last else redirect("practice:card", round_id, number + 1)
     context = {
