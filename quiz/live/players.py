@@ -60,8 +60,11 @@ def fill_teams(game: Game) -> None:
     if not game.team_count:
         game.players.update(team=None)
         return
-    for player in game.players.exclude(team__in=game.teams):
-        game.players.filter(pk=player.pk).update(team=_smallest_team(game))
+    sizes, unplaced = _team_sizes(game), list(game.players.exclude(team__in=game.teams))
+    for player in unplaced:
+        player.team = min(sizes, key=sizes.__getitem__)
+        sizes[player.team] += not player.is_removed
+    Player.objects.bulk_update(unplaced, ["team"])
 
 
 def _place_for(game: Game, name: str, team: int | None) -> Player:
@@ -99,8 +102,13 @@ def _namesake(game: Game, name: str) -> Player | None:
 def _smallest_team(game: Game) -> int | None:
     if not game.team_count:
         return None
+    sizes = _team_sizes(game)
+    return min(sizes, key=sizes.__getitem__)
+
+
+def _team_sizes(game: Game) -> dict[int, int]:
     sizes = Counter(game.players.filter(is_removed=False).values_list("team", flat=True))
-    return min(game.teams, key=lambda team: sizes[team])
+    return {team.value: sizes[team] for team in game.teams}
 
 
 @prepared

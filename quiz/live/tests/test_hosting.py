@@ -162,3 +162,12 @@ def test_the_histogram_speaks_of_the_system_only_where_it_marks_it(open_room, te
     room.go_to("key")
     report = teacher.get(url("report", room)).text
     assert "Pupils by score." in report and ("▲" in report) == is_marked
+
+
+def test_teams_are_dealt_evenly_in_a_few_queries(open_room, django_assert_max_num_queries):
+    game = open_room().game
+    for number in range(30):
+        game.players.create(name=f"学生{number}")
+    with django_assert_max_num_queries(10):
+        starting.change_rules(game, {"team_count": 3})
+    assert sorted(game.players.values_list("team", flat=True)) == [1] * 10 + [2] * 10 + [3] * 10
