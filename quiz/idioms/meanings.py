@@ -119,7 +119,13 @@ def _chinese_terms(text: str) -> dict[str, float]:
     """Characters and pairs of them, so that no segmenter is needed."""
     runs = re.findall("[㐀-鿿]+", _FRAMING.sub(" ", text))
     characters = dict.fromkeys("".join(runs), CHARACTER_WEIGHT)
-    return characters | {run[i : i + 2]: 1.0 for run in runs for i in range(len(run) - 1)}
+    pairs = (
+        # A negated pair is a term of its own: 高兴 must not find 不高兴.
+        run[i - (run[i - 1 : i] == "不") : i + 2]
+        for run in runs
+        for i in range(len(run) - 1)
+    )
+    return characters | dict.fromkeys(pairs, 1.0)
 
 
 def _english_terms(text: str) -> list[str]:

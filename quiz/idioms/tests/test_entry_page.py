@@ -31,13 +31,17 @@ def test_each_entry_credits_its_own_source(client):
     Idiom.objects.create(text="甲乙丙丁", definition="天干。")
     own, packaged, added = (read(client, text) for text in ("久久为功", "阿鼻地狱", "甲乙丙丁"))
     assert "meanings and notes are model-written" in own and "chinese-xinhua" not in own
-    assert "From chinese-xinhua" in packaged and "CC-CEDICT" in packaged and "meanings and" not in packaged
+    assert (
+        "From chinese-xinhua" in packaged and "from CC-CEDICT" in packaged and "meanings and" not in packaged
+    )
     assert "added by the site’s staff" in added and "chinese-xinhua" not in added
 
 
 def test_english_written_here_is_not_credited_to_cedict(client):
     page = read(client, "一臂之力")
-    assert "a helping hand" in page and "The English is model-written" in page and "CC-CEDICT" not in page
+    assert (
+        "a helping hand" in page and "The English is model-written" in page and "from CC-CEDICT" not in page
+    )
 
 
 def test_the_dialog_gets_the_entry_without_the_page_around_it(client):

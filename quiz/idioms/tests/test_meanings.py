@@ -19,11 +19,12 @@ def found(db, client, bundled_records):
 
 
 def test_a_description_finds_its_idiom_with_or_without_the_model(found, monkeypatch):
+    happy = {"欢天喜地", "兴高采烈", "喜出望外", "眉开眼笑"}
     wanted = {
-        "形容坚持不懈": "坚持不懈",
-        "Frogs in a well": "井底之蛙",
-        "very happy": "欢天喜地",
-        "特別高興": "欢天喜地",
+        "形容坚持不懈": {"坚持不懈"},
+        "Frogs in a well": {"井底之蛙"},
+        "very happy": happy,
+        "特別高興": happy,
     }
     system.version()
     with_model = {query: found(query) for query in wanted}
@@ -31,6 +32,7 @@ def test_a_description_finds_its_idiom_with_or_without_the_model(found, monkeypa
         while_busy = {query: found(query) for query in wanted}
     monkeypatch.setattr(system, "state", State)
     assert while_busy == {query: found(query) for query in wanted} != with_model
-    for query, idiom in wanted.items():
-        assert idiom in with_model[query][:10] and idiom in while_busy[query][:10], query
+    for query, fitting in wanted.items():
+        assert fitting & set(with_model[query][:5]) and fitting & set(while_busy[query][:5]), query
+    assert "闷闷不乐" in found("不高兴")[:3] and "闷闷不乐" not in found("高兴")[:5]
     assert found("井底之蛙") == ["井底之蛙"] and found("zzzz") == []

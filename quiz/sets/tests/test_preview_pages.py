@@ -79,7 +79,7 @@ def test_an_import_can_go_at_the_end_of_ones_own_set_only(teacher, paste, proble
     preview = paste(ONE)
     assert "Nothing was saved" in save(teacher, preview, into=foreign.pk).text
     save(teacher, preview, into=problem_set.pk)
-    assert problems_in(problem_set)[5].content == CLOZE
+    assert problems_in(problem_set)[-1].content == CLOZE
 
 
 def test_a_faulty_problem_is_announced_and_not_saved(teacher, paste):

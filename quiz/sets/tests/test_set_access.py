@@ -1,6 +1,7 @@
 import pytest
 from django.urls import reverse
 
+from quiz.papers.exporting.examples import EXAMPLES
 from quiz.papers.tests.papers import OPTION_LINE, TEXT
 from quiz.problems.models import Preview, Problem, ProblemSet
 from quiz.sets import urls
@@ -49,10 +50,8 @@ def test_another_teacher_reaches_nothing_private_and_changes_nothing_shared(name
     assert visit(other, name, "get").status_code == (405 if name in POST_ONLY else 404)
     ProblemSet.objects.update(is_shared=True)
     assert (visit(other, name, "post").status_code != 404) == (name in OPEN_WHEN_SHARED)
-    assert (
-        Preview.objects.exists()
-        and Problem.objects.filter(problem_set__owner__username="teacher").count() == 5
-    )
+    assert Preview.objects.exists()
+    assert Problem.objects.filter(problem_set__owner__username="teacher").count() == len(EXAMPLES)
 
 
 def test_the_list_shows_others_sets_only_when_shared(problem_set, client_for):

@@ -109,10 +109,10 @@ def test_the_editor_names_what_is_wrong(teacher, problem_set, fields, message):
 def test_an_edit_changes_only_what_was_edited(teacher, problem_set):
     for problem, example in zip(problems_in(problem_set), EXAMPLES, strict=True):
         fields = teacher.get(url("edit_problem", problem.pk)).context["form"].initial
-        teacher.post(url("edit_problem", problem.pk), fields | {"text": fields["text"][:-1] + "！"})
+        teacher.post(url("edit_problem", problem.pk), fields | {"text": fields["text"] + "！"})
         problem.refresh_from_db()
         assert str(problem.content).count("！") == 1
-        assert (str(problem.shape).replace("！", "。"), problem.key) == (str(example.problem), example.answer)
+        assert (str(problem.shape).replace("！", ""), problem.key) == (str(example.problem), example.answer)
 
 
 def test_problems_can_be_moved_and_removed(teacher, problem_set):
