@@ -18,7 +18,7 @@ _LABEL = re.compile(
     rf"|(?<![^\s。，．.、）)】_A-J])故?(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|(?:你的|我的|学生|考生|易错|错误)答案|(?i:answer|key|explanation))"
     r"[是为]?\s*[：:]|(?P<joined>参考答案)[：:]"
     rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>{_KEY_NAMES}|解析|解答"
-    r"|(?:考点|来源)(?m:$)|答(?=\s*[：:]\s*[A-J]))"
+    rf"|(?:考点|来源)(?m:$)|答(?=\s*[：:]\s*(?:[A-J]|[{HAN}]{{4}}。?(?m:$))))"
     r"(?:[ \t]+|(?<=答)[：:]|(?=[A-J])|(?<=解析|考点|来源)(?m:$))"
 )
 _KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答|答案[与及和]解析|answer|key")

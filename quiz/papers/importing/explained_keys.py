@@ -10,6 +10,7 @@ _CONCLUSION = re.compile(
     r"(?:故|所以|因此|综上|本题|应该?|答案)[，,]?(?:本题|此题)?(?:正确)?(?:答案)?应?(?:选择?|为|是)\s*[：:]?\s*([A-J])(?![A-Za-z、])"
     r"|^选([A-J])(?![A-Za-z、])|^([A-J])(?:。|$)"
 )
+_CONCLUDED_WORD = re.compile(r"(?<!不)(?:应该?|故|所以|因此)(?:选用?|填入?|用)\s*[“「]?(\w{2,12})")
 _ON_ONE_OPTION = re.compile(r"(?<![A-Za-z、])([A-J])(?![A-Za-z]|、[A-J])([^A-J]*)")
 _CALLED_WRONG = re.compile("有误|错误|不当|不恰当|不正确|误用|用错|望文生义|不合语境|不符合")
 _CALLED_RIGHT = re.compile("(?<!不)(?:正确|恰当|符合语境)")
@@ -29,8 +30,15 @@ def states_key(explanation: str) -> bool:
 
 def conclusion(draft: Draft) -> int | None:
     found = _CONCLUSION.findall(draft.explanation)
-    index = LETTERS.index("".join(found[-1])) if found else None
+    index = LETTERS.index("".join(found[-1])) if found else _concluded_word(draft)
     return index if index is not None and draft.form.key_fits(index) else None
+
+
+def _concluded_word(draft: Draft) -> int | None:
+    """In a cloze it may name the word instead of its letter: 应选“雪中送炭”。"""
+    options = draft.content.get("options", []) if "text" in draft.content else []
+    words = [word for word in _CONCLUDED_WORD.findall(draft.explanation) if word in options]
+    return options.index(words[-1]) if words else None
 
 
 def singled_out(draft: Draft) -> int | None:

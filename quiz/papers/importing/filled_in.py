@@ -32,6 +32,10 @@ def emptied(text: Marked, idioms: Idioms, asks_to_fill: bool) -> tuple[Marked, s
         return text, ""  # a worked example beside real gaps
     if completes or names_idioms:
         return text.sub(_FILLED, "（  ）"), "；".join(fills)
+    last = list(_FILLED.finditer(text.text))[-1] if asks_to_fill and fills else None
+    if last and fills[-1] in idioms and not text.text[last.end() :].strip("。 "):
+        # The earlier brackets belong to the definition: 形容（说话）连续不断。（滔滔不绝）
+        return text[: last.start()] + Marked.of("____"), fills[-1]
     spans = text.spans(UNDERLINED) if asks_to_fill and "_" not in text.text else []
     fills = [text.text[start:end].strip() for start, end in spans]
     if not fills or not all(fill in idioms for fill in fills):

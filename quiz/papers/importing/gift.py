@@ -17,10 +17,12 @@ from .interpret import interpret
 from .limits import MAX_QUESTION_LENGTH, check_problem_count
 from .marked import Marked
 from .normalise import clean_text
+from .plain import TRUE_OR_FALSE
 from .questions import Question
 
 _ANSWERS = re.compile(r"\{([^{}]*)\}")
-_GIFT_ANSWERS = re.compile(r"(?<!\\)\{\s*[=~][^{}]{1,5000}\}")
+_GIFT_ANSWERS = re.compile(r"(?<!\\)\{\s*(?:[=~][^{}]{1,5000}|TRUE|FALSE)\}|(?<=[。？\s])\{[TF]\}")
+_VERDICT = re.compile(r"(?i)\s*(T|F|TRUE|FALSE)\s*(?:#|$)")
 _NO_CONTENT = re.compile(r"\s*(?://|\$CATEGORY:)")
 _TITLE = re.compile(r"\s*::(.*?)::", re.DOTALL)
 _MARKUP = re.compile(r"\s*\[(?:html|moodle|plain|markdown)\]")
@@ -81,10 +83,10 @@ def _question(where: str, source: str) -> Question:
     if not rest:
         raise NotAProblem(_("It is not a question."))
     answers, _mark, feedback = rest[0].partition("####")
-    choices = list(_choices(answers))
+    choices = list(_choices(_as_choices(answers)))
     is_other_kind = len(rest) > 2 or "->" in answers or answers.lstrip().startswith("#")
     if is_other_kind or not 0 < len(choices) <= len(LETTERS):
-        raise NotAProblem(_("Only choice and short-answer questions are read from GIFT."))
+        raise NotAProblem(_("Only choice, true-or-false and short-answer questions are read from GIFT."))
     is_written = all(choice.is_answer for choice in choices)
     right = [choice for choice in choices if choice.credit >= 100]
     if not is_written and len(right) != 1 and sum(choice.credit > 0 for choice in choices) > 1:
@@ -102,6 +104,14 @@ def _question(where: str, source: str) -> Question:
         explanation=_text(feedback).text or "".join(choice.feedback for choice in right[:1]),
         source="\n".join([body.text, *map("{}．{}".format, LETTERS, (option.text for option in options))]),
     )
+
+
+def _as_choices(answers: str) -> str:
+    """{T} and {F} as the two options that they stand for."""
+    verdict = _VERDICT.match(answers)
+    if not verdict:
+        return answers
+    return ("={} ~{}" if verdict[1][0] in "Tt" else "~{} ={}").format(*TRUE_OR_FALSE)
 
 
 def _choices(answers: str) -> Iterator[_Choice]:

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from .alignment import Match, Numbered, align
 from .answer_lists import ListedKey, read_entries
+from .blocks import Block
 from .drafts import Doubt, Draft, Skipped, bounded, excerpt
 from .marked import Line, Marked
 from .normalise import tidy, unwrap
 from .questions import Question
-from .splitting import Block
 from .written_keys import single_keys
 
 

@@ -123,7 +123,7 @@ def _form_in_our_file(question: Question) -> str:
 def _read(question: Question, asked: Marked, idioms: Idioms) -> Draft:
     if not question.options:
         return _read_without_options(question, asked, idioms)
-    if stems.WANTS_SEVERAL_ANSWERS.search(question.stem + question.heading):
+    if stems.WANTS_SEVERAL_ANSWERS.search(question.stem + question.heading + asked.text[:8]):
         raise NotAProblem(_("It takes several answers, a form that the site cannot set."))
     reason = NotAProblem(_("It does not ask about idioms."))
     try:

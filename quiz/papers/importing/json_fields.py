@@ -12,6 +12,7 @@ from quiz.problems.labels import LETTERS
 from .drafts import Doubt, Draft, Idioms, Skipped
 from .html_text import marked_text
 from .interpret import interpret
+from .lettering import take_letter
 from .marked import Marked
 from .options import labels, take_options
 from .questions import Question
@@ -25,17 +26,22 @@ _NAMES = {
     "key": "answer correctanswer rightanswer correctoption correct answerkey key answerindex correctindex "
     "ans 答案 正确答案 参考答案 answers label",
     "explanation": "explanation analysis explain solution feedback rationale 解析 答案解析 详解",
-    "option text": "text content option value title 内容",
+    "option text": "text content option value title label name 内容",
+    "option name": "key label letter id no code name value option 序号",
+    "wrong options": "incorrectanswers wronganswers distractors 干扰项",
     "option is right": "correct iscorrect right isright isanswer",
 }
+_OPTION_NAME = re.compile(r"[A-J]|[0-9]{1,12}")
 
 
 @dataclass(frozen=True)
-class Entry:
+class Record:
+    """A JSON object, with its names in lower case and without separators."""
+
     fields: dict[str, Any]
 
     @classmethod
-    def of(cls, data: dict[str, Any]) -> "Entry":
+    def of(cls, data: dict[str, Any]) -> "Record":
         return cls({re.sub(r"[\s_-]", "", name.lower()): value for name, value in data.items()})
 
     def get(self, role: str) -> Any:
@@ -46,14 +52,28 @@ class Entry:
         return _marked(self.get(role))
 
     @property
-    def listed_options(self) -> list[Any]:
+    def named_options(self) -> dict[str, Any]:
+        """The options, where each has a letter or number of its own. A key means that, not their order."""
         options = self.get("options")
-        lettered = Entry.of(options).fields if isinstance(options, dict) else self.fields
+        pairs = list(options.items()) if isinstance(options, dict) else _with_names(options)
+        named = {str(name).strip(".．、 ").upper(): option for name, option in pairs}
+        if len(named) < max(2, len(pairs)) or not all(map(_OPTION_NAME.fullmatch, named)):
+            return {}
+        return named if any(map(str.isdigit, named)) else dict(sorted(named.items()))
+
+    @property
+    def listed_options(self) -> list[Any]:
+        if named := self.named_options:
+            return _without_last_empty(list(named.values()))
+        options, wrong = self.get("options"), self.get("wrong options")
+        if not options and isinstance(wrong, list) and isinstance(self.get("key"), str):
+            # Sorted, so that the right one is not always first.
+            return sorted([self.get("key"), *wrong], key=str)
+        lettered = Record.of(options).fields if isinstance(options, dict) else self.fields
         for pattern in ("{0}", "option{0}", "choice{0}", "选项{0}", "option{1}", "choice{1}"):
             found = [lettered.get(pattern.format(letter, n)) for n, letter in enumerate(LETTERS.lower(), 1)]
             if found[0] and found[1]:
-                # An empty option keeps its place, or the key would point at the wrong one.
-                return found[: max(n for n, option in enumerate(found, 1) if option)]
+                return _without_last_empty(found)
         if isinstance(options, str):
             return [option.text for option in take_options(_marked(options))[1]] or re.split("[|\n]", options)
         # "answers" lists the accepted idioms, unless something else says which is right.
@@ -61,53 +81,66 @@ class Entry:
         return options if isinstance(options, list) and not is_key else []
 
     @property
-    def key_number(self) -> int | None:
+    def single_key(self) -> Any:
         key = self.get("key")
-        key = key[0] if isinstance(key, list) and len(key) == 1 else key
+        return key[0] if isinstance(key, list) and len(key) == 1 else key
+
+    @property
+    def named_key(self) -> str:
+        """Our letter for the option that the key names."""
+        is_index = self.get("key") in (self.fields.get("answerindex"), self.fields.get("correctindex"))
+        letters = {} if is_index else dict(zip(self.named_options, LETTERS, strict=False))
+        return letters.get(str(self.single_key).upper(), "")
+
+    @property
+    def key_number(self) -> int | None:
+        key = None if self.named_key else self.single_key
         is_number = type(key) in (int, str) and re.fullmatch("[0-9]{1,2}", str(key))
         return int(key) if is_number and self.listed_options else None
 
 
-def first_index(entries: Iterable[Entry]) -> int | None:
+def first_index(records: Iterable[Record]) -> int | None:
     """Whether a file's keys count the options from 0 or from 1, if they show it."""
-    keys = [(entry.key_number, len(entry.listed_options)) for entry in entries]
+    keys = [(record.key_number, len(record.listed_options)) for record in records]
     from_zero, from_one = any(key == 0 for key, _count in keys), any(key == count for key, count in keys)
     return None if from_zero == from_one else int(from_one)
 
 
-def read_entry(where: str, entry: Entry, first: int | None, idioms: Idioms) -> Draft | Skipped:
-    body, listed = entry.text("body"), entry.listed_options
+def read_record(where: str, record: Record, first: int | None, idioms: Idioms) -> Draft | Skipped:
+    body, listed = record.text("body"), record.listed_options
     options = _unlabelled([_marked(option) for option in listed])
     if not options:
         body, options = take_options(body)
-    passage = entry.text("passage")
+    passage = record.text("passage")
     lettered = map("{}．{}".format, LETTERS, (option.text for option in options))
     question = Question(
         where,
         body,
         options,
         passage=passage,
-        keys=_keys(entry, first or 0),
-        explanation=entry.text("explanation").text,
+        keys=_keys(record, first or 0),
+        explanation=record.text("explanation").text,
         source="\n".join([passage.text, body.text, *lettered]),
     )
     outcome = interpret(question, idioms)
     if isinstance(outcome, Draft) and outcome.answer is not None and question.keys:
         outcome.key_source = _("Its answer field")
-        if entry.key_number is not None and first is None:
+        if record.key_number is not None and first is None:
             message = _("The key is the number %(number)d, read as counting the options from 0. Confirm it.")
-            outcome.reading_doubts.append(Doubt("key_inferred", message % {"number": entry.key_number}))
+            outcome.reading_doubts.append(Doubt("key_inferred", message % {"number": record.key_number}))
     return outcome
 
 
-def _keys(entry: Entry, first: int) -> list[str]:
-    listed, key, number = entry.listed_options, entry.get("key"), entry.key_number
+def _keys(record: Record, first: int) -> list[str]:
+    listed, key, number = record.listed_options, record.get("key"), record.key_number
     flagged = "".join(
         letter
         for letter, option in zip(LETTERS, listed, strict=False)
-        if isinstance(option, dict) and Entry.of(option).get("option is right") in (True, "true")
+        if isinstance(option, dict) and Record.of(option).get("option is right") in (True, "true")
     )
-    if number is not None:
+    if record.named_key:
+        key = record.named_key
+    elif number is not None:
         key = LETTERS[number - first] if 0 <= number - first < len(LETTERS) else number
     elif key is listed:
         key = None
@@ -116,9 +149,28 @@ def _keys(entry: Entry, first: int) -> list[str]:
     return [stated for stated in (_marked(key).text, flagged) if stated]
 
 
+def _without_last_empty(options: list[Any]) -> list[Any]:
+    """An empty option before others keeps its place, or the key would point at the wrong one."""
+    return options[: max((n for n, option in enumerate(options, 1) if option), default=0)]
+
+
+def _with_names(options: Any) -> list[tuple[Any, Any]]:
+    """Each option's name and the rest of it, from {"key": "A", "value": …} or from "A．…"."""
+    if not isinstance(options, list):
+        return []
+    if all(isinstance(option, str) for option in options):
+        found = [take_letter(Marked.of(option)) for option in options]
+        return [("" if index is None else LETTERS[index], rest.text) for index, rest in found]
+    fields = [Record.of(option).fields if isinstance(option, dict) else {} for option in options]
+    for name in _NAMES["option name"].split():
+        if all(_OPTION_NAME.fullmatch(str(own.get(name)).strip(".．、 ").upper()) for own in fields):
+            return [(own.pop(name), own) for own in fields]
+    return []
+
+
 def _marked(value: Any) -> Marked:
     if isinstance(value, dict):
-        value = Entry.of(value).get("option text")
+        value = Record.of(value).get("option text")
     if isinstance(value, list):
         value = "  ".join(part for part in value if isinstance(part, str))
     return marked_text(str(value)) if type(value) in (str, int) else Marked()

@@ -11,7 +11,7 @@ from quiz.problems.forms import parse_shape
 from recommender.problems import ProblemError
 
 from .drafts import Draft, Idioms, Reading, Skipped, excerpt
-from .json_fields import Entry, first_index, read_entry
+from .json_fields import Record, first_index, read_record
 from .keys import set_key
 from .limits import check_problem_count
 from .normalise import clean_text
@@ -35,15 +35,15 @@ def read_json_lines(text: str, idioms: Idioms = frozenset()) -> Reading:
         found += [(_("Question %(number)s") % {"number": n}, "", each) for n, each in enumerate(listed, 1)]
         found += [] if listed else [(place, source, data)]
     found = [(where, source, _cleaned(data)) for where, source, data in found]
-    first = first_index(Entry.of(data) for _where, _source, data in found if isinstance(data, dict))
+    first = first_index(Record.of(data) for _where, _source, data in found if isinstance(data, dict))
     # Other sites also write "question" and "options", but in an array.
     is_lines = text.lstrip().startswith("{") and all(source for _where, source, _data in found)
     reading = Reading()
     for where, source, data in found:
         if data is None:
             reading.add(Skipped(where, _("It is not valid JSON."), excerpt(clean_text(source))))
-        elif isinstance(data, dict) and not _is_ours(data, is_lines, first) and Entry.of(data).text("body"):
-            reading.add(read_entry(where, Entry.of(data), first, idioms))
+        elif isinstance(data, dict) and not _is_ours(data, is_lines, first) and Record.of(data).text("body"):
+            reading.add(read_record(where, Record.of(data), first, idioms))
         else:
             reading.add(_our_problem(where, source or json.dumps(data, ensure_ascii=False), data))
     return reading
@@ -52,18 +52,22 @@ def read_json_lines(text: str, idioms: Idioms = frozenset()) -> Reading:
 def _is_ours(data: dict[str, Any], is_lines: bool, first: int | None) -> bool:
     if "sentences" in data or "task" in data or "doubts" in data:
         return True
-    entry, options = Entry.of(data), data.get("options", [])
-    if not isinstance(options, list) or entry.listed_options != options:
+    record, options = Record.of(data), data.get("options", [])
+    if not isinstance(options, list) or (record.listed_options != options and not _are_texts(options)):
         return False
     is_lettered = bool(options) and bool(labels(str(options[0])[:3]))
     has_other_names = any(
-        entry.get(role) is not None and ours not in data for role, ours in _OUR_NAMES.items()
+        record.get(role) is not None and ours not in data for role, ours in _OUR_NAMES.items()
     )
     if has_other_names or (first == 1 and "text" not in data) or (is_lettered and "text" in data):
         return False
     return "text" in data or (
         is_lines and "question" in data and not isinstance(data.get("answer"), str | list)
     )
+
+
+def _are_texts(options: list[Any]) -> bool:
+    return bool(options) and all(isinstance(option, str) for option in options)
 
 
 def _our_problem(where: str, source: str, data: Any) -> Draft | Skipped:
@@ -88,16 +92,16 @@ def _listed_in(data: Any, depth: int = 0) -> list[Any]:
         return []
     for inner in data.values():
         first = inner[0] if isinstance(inner, list) and inner else None
-        if isinstance(first, dict) and ("sentences" in first or _is_question(Entry.of(first))):
+        if isinstance(first, dict) and ("sentences" in first or _is_question(Record.of(first))):
             return list(inner)
         if listed := _listed_in(inner, depth + 1):
             return listed
     return []
 
 
-def _is_question(entry: Entry) -> bool:
-    return bool(entry.get("body")) and (
-        bool(entry.listed_options) or isinstance(entry.fields.get("answer"), str | list)
+def _is_question(record: Record) -> bool:
+    return bool(record.get("body")) and (
+        bool(record.listed_options) or isinstance(record.fields.get("answer"), str | list)
     )
 
 

@@ -20,6 +20,8 @@ _LETTER = re.compile(
     r"[\s（(\[【]*(?:选项?|(?i:option))?\s*([A-Ja-j])(?![A-Za-z])"
     r"(?![）)]?[\s、,，/和或；;]+[（(]?[A-Ja-j](?![\w.．：:]|、[^A-J]))"
 )
+# What follows a key's letter may name another, or take it back.
+_SECOND_THOUGHT = re.compile(r"(?<![A-Za-z])[A-J](?![A-Za-z项卷组])|应该?(?:改?选|改为)")
 _VERDICT_FIRST = re.compile(r"[（(]?([√×✓✗]|正确|错误)[）)]?[。，.\s]*(?=\w{2}.*[，。：])")
 _GLOSSED_IDIOM = re.compile(rf"([{HAN}]{{4}})[：:](?:比喻|形容|原?指|意思).*")
 _VERDICTS = {"正确": "√ ✓ ✔ 对 T", "错误": "× ✗ ✘ 错 X x F"}
@@ -143,7 +145,7 @@ def _choice(key: str, content: dict[str, Any]) -> int | None:
         index, rest = LETTERS.index(letter[1].upper()), re.sub(r"\W", "", key[letter.end() :])
         if rest and rest in names:
             return index if names.index(rest) == index else None
-        return None if re.search("(?<![A-Za-z])[A-J](?![A-Za-z项])", key[letter.end() :]) else index
+        return None if _SECOND_THOUGHT.search(key[letter.end() :]) else index
     key = re.sub(r"[\s、，,/。；;“”]", "", key)
     return names.index(key) if names.count(key) == 1 else None
 

@@ -53,7 +53,10 @@ _FULL_STOPS_AFTER = re.compile(
 )
 _STOP = re.compile(f"(?<=[{HAN}”）》])．(?=\\s|$)")
 _SPACE = re.compile(r"[^\S\n]+")
-_NEEDLESS_SPACE = re.compile(f"(?<=[{_WIDE}\n]) | (?=[{_WIDE}\n])")
+# An idiom within an English sentence keeps its spaces.
+_NEEDLESS_SPACE = re.compile(
+    rf"(?!(?<=[a-z]{{2}}) [{HAN}]|(?<=[{HAN}]) [a-z]{{2}})(?:(?<=[{_WIDE}\n]) | (?=[{_WIDE}\n]))"
+)
 _ITEM_START = re.compile(r"[①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|[（(]?[A-J][.．、）)]|[A-J]项|【")
 _MARKDOWN_PREFIX = re.compile(r"(?m)^(?:#{1,6} |> ?| {0,8}[-*•] (?=[A-J*]))")
 _MARKDOWN_BOLD = re.compile(r"\*\*([^*\n]{1,100})\*\*")

@@ -52,6 +52,11 @@ def labels(text: str) -> list[Label]:
     return found
 
 
+def opening_label(text: str) -> str | None:
+    found = labels(text[:60])
+    return LETTERS[found[0].index] if found and found[0].opens_line else None
+
+
 def take_options(body: Marked) -> tuple[Marked, list[Marked]]:
     """Split a question into what stands before its options, and the options."""
     run = option_labels(body.text)
@@ -134,7 +139,7 @@ def option_words(options: list[str], idioms: Idioms, blanks: int) -> list[list[s
         [_words(text, idioms) for text in texts],
         [_words(text.replace("\n", ""), idioms) for text in texts],
         [[word for word in _SEPARATOR.split(text) if word] for text in texts],
-        [[word for word in re.split(r"\s{2,}|\t", text) if word] for text in texts],
+        [_between_wide_spaces(text, idioms) for text in texts],
         [_in_fours(_words(text, idioms)) for text in texts],
         [[re.sub(r"\s", "", text)] for text in texts if not re.search(r"\S{2}\s+\S{2}", text)],
     ]
@@ -163,6 +168,12 @@ def _words(text: str, idioms: Idioms) -> list[str]:
             else:
                 words.append(word)
     return words
+
+
+def _between_wide_spaces(text: str, idioms: Idioms) -> list[str]:
+    """One space may stand inside a word, but not between two idioms."""
+    words = filter(None, re.split(r"\s{2,}|\t", text))
+    return [part for w in words for part in (w.split() if all(p in idioms for p in w.split()) else [w])]
 
 
 def _in_fours(words: list[str]) -> list[str]:

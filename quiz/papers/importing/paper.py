@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from . import stems
 from .alignment import Numbered
 from .blanks import has_gap
+from .blocks import Block
 from .drafts import Draft, Idioms, Reading, Skipped, bounded, excerpt
 from .exercises import divided
 from .filled_in import emptied
@@ -22,7 +23,7 @@ from .options import take_any_options
 from .plain import PASSAGE_STEM
 from .questions import Question
 from .recall import is_gapped_words
-from .splitting import Block, split_paper
+from .splitting import split_paper
 from .unusual import doubt_short_option_lists
 from .word_banks import take_word_bank
 
@@ -201,7 +202,7 @@ def _take_title(blocks: list[Block]) -> str:
     if lines[0].role == "title":
         return lines.pop(0).text.strip()[:_LONGEST_TITLE]
     is_title = len(first) <= _LONGEST_TITLE and not re.search(
-        r"[，。_？]|[：:]$|^[A-J][.．、]|\S{4}\s+\S{4}\s+\S{4}", first
+        r"[，。_？]|[：:]$|^[A-J][.．、]|\S{4}\s+(?:\S[.．、]?)?\S{4}\s+\S{4}", first
     )
     opens_question = len(lines) > 1 and blocks[0].has_options and not stems.looks_like_stem(lines[1].text)
     is_alone = len(blocks) == 1 and len(lines) == 1

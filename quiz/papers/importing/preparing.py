@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from .answer_lists import answer_starts_at, is_answer_heading, spell_out_key_table
 from .blanks import DRAWN_GAP
@@ -26,6 +26,8 @@ _KEY_BEFORE_EXPLANATION = re.compile(
 _KEY_IN_BRACKETS = re.compile(r"[（(]\s*((?:参考|正确)?答案[：:][^（）()]{1,60})[）)]")
 _KEY_BEFORE_OPTIONS = re.compile(r"(?<=[。）)是])\s*(?:[（(]\s*[）)])?\s*【?答案[】：:]\s*([A-J])\s*$")
 _ANSWERS_OF_SECTION = re.compile(r"^\s*((?:选择|单选|填空|判断)题)(?:参考)?答案[：:]")
+# How Respondus and other quiz tools mark the key.
+_STARRED_OPTION = re.compile(r"\s*\*[A-Ja-j][.．、)）](?:(?![A-J][.．、)）])[^*])+")
 _LONG_RUN = re.compile(r"(?<=\s{16})\s+|(?<=_{16})_+")
 
 
@@ -41,7 +43,7 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
         or line.text != lines[0].text
         or not (following and is_answer_heading(following.text))
     ]
-    lines = list(_with_our_stems(lines))
+    lines = list(_with_rows_joined(list(_with_our_stems(lines))))
     if len(lines) > 2 and re.fullmatch(r"[A-J](?:[ 、]*[A-J]){2,}", lines[-1].text.strip()):
         lines[-1] = Line(Marked.of("答案：") + lines[-1].content, lines[-1].number)
     rest = iter(zip(lines, [*lines[1:], None], strict=False))
@@ -64,6 +66,18 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
             yield from (Line(piece, line.number) for piece in _pieces(line.content))
 
 
+def _with_rows_joined(lines: list[Line]) -> Iterator[Line]:
+    """A table of keys copied from a web page has one cell a line: 题号, 1, 2, 答案, B, C."""
+    texts = ["" if line.verbatim else line.text.strip() for line in lines]
+    at = 0
+    while at < len(lines):
+        width = 1 + len(list(takewhile(str.isdigit, texts[at + 1 : at + 100]))) if texts[at] == "题号" else 0
+        numbers, keys = "\t".join(texts[at : at + width]), "\t".join(texts[at + width : at + 2 * width])
+        listed = spell_out_key_table(numbers, keys) if width else None
+        yield Line(Marked.of(listed), lines[at].number) if listed else lines[at]
+        at += 2 * width if listed else 1
+
+
 def _under_letters(line: Line, following: Line) -> Marked | None:
     """Options in a table whose first row is their letters."""
     letters = line.text.split()
@@ -83,6 +97,8 @@ def _options_are_next(line: Line, following: Line) -> bool:
 def _pieces(line: Marked) -> Iterator[Marked]:
     """A line cut wherever a question or an answer starts."""
     line = line.sub(_ANSWERS_OF_SECTION, lambda match: Marked.of(f"答案：{match[1]}："))
+    if _STARRED_OPTION.fullmatch(line.text):
+        line = line.strip()[1:] + Marked.of("√")
     line = line.sub(_KEY_IN_BRACKETS, lambda match: Marked.of(f" {match[1]}"))
     if (not NUMBER.match(line.text) or option_labels(line.text)) and answer_starts_at(line.text) != 0:
         line = line.sub(_KEY_BEFORE_EXPLANATION, "【答案】")

@@ -27,7 +27,8 @@ def is_gapped_words(text: str, is_announced: bool = False) -> bool:
         return False
     short = [word for word in words if len(word) <= 4]
     if is_announced:
-        return len(short) * 2 >= len(words) or not text.rstrip().endswith(("。", "！", "？"))
+        pairs = [word for word in words if re.fullmatch(".{4}，.{4}", word)]
+        return len(short + pairs) * 2 >= len(words) or not text.rstrip().endswith(("。", "！", "？"))
     return sum(bool(fills(word.replace(_HOLE, BLANK))) for word in short[:6]) * 2 > len(words[:6])
 
 
@@ -44,9 +45,14 @@ def read_meanings(question: Question) -> Draft:
     text = question.body.text.strip()
     if question.verbatim and BLANK in text:
         return Draft(question.where, {"text": _evened(text).replace("  ", "　"), "task": MEANING})
+    if re.search("[画划]线|加点", question.stem):
+        text = question.body.bracketed().strip()
     if not has_gap(text):
         text = "\n".join(line + BLANK for line in text.split("\n"))
-    return Draft(question.where, {"text": tidy(Marked.of(mark_blanks(text, "").text)).text, "task": MEANING})
+    text = tidy(Marked.of(mark_blanks(text, "").text)).text
+    # Short clues stand side by side: 最快的速度——（ ） 最贵的字——（ ）
+    text = re.sub(rf"(?<=—{BLANK})\s*(?=[^\n_]+—{BLANK})", "\n", text)
+    return Draft(question.where, {"text": text, "task": MEANING})
 
 
 def read_relatives(question: Question, relation: str) -> Draft:

@@ -2,37 +2,18 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise, takewhile
-from typing import Literal
 
 from . import answer_lists
 from .blanks import DRAWN_GAP, has_gap
+from .blocks import Block
 from .limits import check_problem_count
-from .marked import Line, Marked
-from .normalise import SENTENCE_END
+from .marked import Line
 from .numbering import HEADING, NUMBER, PART, SUBTITLE, section_label
-from .options import labels, option_labels
+from .options import opening_label, option_labels
 from .preparing import prepared
 from .recall import is_gapped_words
 from .stems import introduces_passage, looks_like_stem, sets_exercise
-
-
-@dataclass
-class Block:
-    kind: Literal["question", "text", "heading", "answers"]
-    lines: list[Line] = field(default_factory=list)
-    # As the paper writes it: "17", or "17(2)" for a part.
-    number: str = ""
-    # Written in the brackets before the number.
-    key: str = ""
-    has_options: bool = False
-    # Answers under a heading of their own, which go on past the headings of sections.
-    is_appendix: bool = False
-
-    @property
-    def content(self) -> Marked:
-        return Marked.join((line.content for line in self.lines), "\n")
 
 
 def split_paper(lines: list[Line]) -> list[Block]:
@@ -74,8 +55,8 @@ class _Splitter:
         if not re.fullmatch("[0-9]{1,4}", text):
             return False
         following = next(self._ahead(1), "")
-        is_due = int(text) == self.last_number + 1 and not self._is_mid_sentence()
-        return not (is_due and following and not _opening_label(following))
+        is_due = int(text) == self.last_number + 1 and not self.block.ends_mid_sentence()
+        return not (is_due and following and not opening_label(following))
 
     def _place_verbatim(self, line: Line) -> None:
         if line.role == "stem":
@@ -107,7 +88,11 @@ class _Splitter:
             block.is_appendix |= not block.lines or answer_lists.is_answer_heading(
                 block.lines[0].text.strip()
             )
-        elif HEADING.match(text) and len(text) < 120 and (_names_task(text) or not self._is_mid_sentence()):
+        elif (
+            HEADING.match(text)
+            and len(text) < 120
+            and (_names_task(text) or not self.block.ends_mid_sentence())
+        ):
             self._start_section(line)
             return
         elif introduces_passage(text) and not (block.number and not block.lines[-1].text.strip()):
@@ -115,7 +100,7 @@ class _Splitter:
         elif block.kind == "answers":
             if self._opens_unnumbered_question(text) or (SUBTITLE.match(text) and not block.is_appendix):
                 self.blocks.append(Block("text"))
-        elif block.has_options and not self._continues_options(text):
+        elif block.has_options and not block.options_go_on(text, self._ahead(5)):
             self.blocks.append(Block("text"))
         self.block.lines.append(line)
 
@@ -161,7 +146,7 @@ class _Splitter:
         if (
             rest[:1].isdigit()
             and not re.match(r"(?:19|20)\d\d", rest)
-            and (not is_next or self._is_mid_sentence())
+            and (not is_next or self.block.ends_mid_sentence())
         ):
             return False  # 3.5亿
         if looks_like_stem(rest) or (sets_exercise(rest) and not self.block.is_appendix):
@@ -178,16 +163,11 @@ class _Splitter:
             if not re.search("[，。？：]", rest) and count <= self.last_number:
                 return False
             # An explanation may hold a numbered list of its own.
-            return count > self.last_number and not (self._continues_list(count) and len(rest) < 40)
+            return count > self.last_number and not (self.block.list_goes_on(count) and len(rest) < 40)
         awaits_options = self.block.number and not self.block.has_options and count < self.last_number
         if awaits_options and looks_like_stem(self.block.lines[0].text):
             return False  # a list within the passage
-        return is_next or not self._is_mid_sentence()
-
-    def _continues_list(self, count: int) -> bool:
-        previous = self.block.lines[-1].text.strip() if len(self.block.lines) > 1 else ""
-        item = NUMBER.match(previous)
-        return count - 1 == int(item[item.lastindex or 0]) if item else count == 1 and previous.endswith("：")
+        return is_next or not self.block.ends_mid_sentence()
 
     def _is_part(self, label: re.Match[str], rest: str) -> bool:
         """Whether (2) opens a question of its own, or is only the second sentence of one."""
@@ -200,7 +180,7 @@ class _Splitter:
         if looks_like_stem(rest) or block.number.endswith(f"({count - 1})"):
             return True
         if block.has_options:
-            return not self._continues_options(rest)
+            return not block.options_go_on(rest, self._ahead(5))
         if count > 1:
             return (
                 count - 1 in (self.last_part, self.last_number) and not block.number and len(block.lines) < 3
@@ -214,16 +194,6 @@ class _Splitter:
             return True
         own_lines = list(takewhile(lambda text: not PART.match(text), self._ahead(12)))
         return bool(option_labels("\n".join([rest, *own_lines])))
-
-    def _is_mid_sentence(self) -> bool:
-        if self.block.kind == "answers" or self.block.has_options or not self.block.lines:
-            return False
-        if self.block.lines[-1].verbatim:
-            return False
-        previous = self.block.lines[-1].text.strip()
-        return (
-            len(previous) > 25 and not SENTENCE_END.search(previous[-12:]) and not looks_like_stem(previous)
-        )
 
     def _ahead(self, count: int) -> Iterator[str]:
         """The next lines, up to a numbered one or an answer."""
@@ -268,7 +238,7 @@ class _Splitter:
         if self.block.is_appendix or self.last_number:
             return after_key and "__" in text
         return "__" in text or (
-            (after_key or has_gap(text)) and not _opening_label(text) and self._options_follow()
+            (after_key or has_gap(text)) and not opening_label(text) and self._options_follow()
         )
 
     def _is_next_passage(self, text: str) -> bool:
@@ -281,37 +251,11 @@ class _Splitter:
         question = next((line.text for line in later if NUMBER.match(line.text)), "")
         return bool(re.search("文[中段]|语段|材料|资料|上文|横线处", question))
 
-    def _continues_options(self, text: str) -> bool:
-        if _opening_label(text):
-            return _opening_label(text) != "A"
-        if looks_like_stem(text) or SUBTITLE.match(text):
-            return False
-        next_label = next(filter(None, map(_opening_label, self._ahead(5))), None)
-        if next_label and next_label != "A":
-            return True
-        content = "\n".join(line.text for line in self.block.lines[-60:])
-        run = option_labels(content)
-        if not run:
-            return False
-        first, last = content[run[0].end : run[1].start].strip(), content[run[-1].end :].strip()
-        if (
-            DRAWN_GAP.search(text)
-            or "_" in text
-            or (SENTENCE_END.search(last[-12:]) and not re.search("．.．$|[；;：:]$", last))
-        ):
-            return False
-        if SENTENCE_END.search(first[-12:]) or len(first) > 30:
-            return True
-        length, usual = len("".join(last.split())), len("".join(first.split()))
-        return length < usual and length + len("".join(text.split())) <= usual + 2
-
     def _notice_options(self) -> None:
         block = self.block
         if block.kind == "answers" or block.has_options or not block.lines or block.lines[-1].verbatim:
             return
-        if any(label.index for label in labels(block.lines[-1].text)) and option_labels(
-            "\n".join(line.text for line in block.lines[-12:] if not line.verbatim)
-        ):
+        if block.ends_in_options():
             block.kind, block.has_options = "question", True
             self.choice_questions += 1
             # An edition with explanations prints each question twice.
@@ -333,8 +277,3 @@ def _titles_in_answers(lines: list[Line]) -> set[str]:
 
 def _names_task(heading: str) -> bool:
     return heading.endswith("题") or sets_exercise(heading)
-
-
-def _opening_label(text: str) -> str | None:
-    found = labels(text[:60])
-    return "ABCDEFGHIJ"[found[0].index] if found and found[0].opens_line else None

@@ -56,12 +56,14 @@ ASKS_TRUE_OR_FALSE = re.compile(r"判断题|判断.*(?:是否|正误|对错)|[�
 ASKS_TO_COMPLETE = re.compile(r"补全|补充完整|补充.{0,4}[成词]语|补写成语|填写完整|填字|[填写补].{0,8}的字")
 ASKS_BY_MEANING = re.compile(
     r"(?:根据|依据|按照?|看|读).{0,6}(?:意思|释义|解释|词义|含义|提示|描述)[^。]{0,12}[写填猜选][^。]{0,10}[成词]语|猜成语"
+    r"|[画划]线.{0,6}换[成为].{0,6}成语"
 )
 HAS_MANY_ANSWERS = re.compile(
     r"照样子|仿写|接龙|造句|写一段|写出?[两三四五几\d]个|写出?.{0,3}(?:含有|带有|描写|表示).{0,12}的成语"
 )
 DESCRIBES_AN_IDIOM = re.compile(
-    r"^[\s①(1)（）]*(?:形容|比喻|原指|泛指|指(?![着导挥出甲]))|的成语[是有：:]|[近反同]义(?:词|成语)|意思相[近反同]"
+    r"^[\s①(1)（）]*(?:形容|比喻|原指|泛指|指(?![着导挥出甲])|最\w{1,8}\s*——)"
+    r"|的成语[是有：:]|[近反同]义(?:词|成语)|意思相[近反同]"
 )
 ASKS_A_FACT = re.compile(
     r"”(?:中|一词|这个成语)?.{0,8}(?:主人公|出自|出处|意思是|意思：|读作|作者|比喻|形容|指的?是|道理|含义|造句)"
@@ -148,7 +150,7 @@ def looks_like_stem(text: str) -> bool:
 def take_exercise_instruction(body: Marked) -> tuple[str, Marked]:
     """Split off an opening such as 根据意思写成语： or 选词填空。"""
     match = _EXERCISE.match(body.text)
-    if not match or not re.search("[填写补选猜]|判断", match[0]):
+    if not match or not re.search("[填写补选猜]|判断|换[成为]", match[0]):
         return "", body
     return match[0], body[match.end() :].strip()
 

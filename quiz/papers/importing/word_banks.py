@@ -8,7 +8,9 @@ from .lexicon import set_phrases
 from .marked import Marked
 from .normalise import HAN
 
-_TITLE = re.compile(r"^\s*[【\[]?(?:备选|可选|供选|参考)?(?:成语|词语|词库|词|选项|备选)[】\]：:]+")
+_TITLE = re.compile(
+    r"^\s*[【\[]?(?:(?:备选|可选|供选|参考)?(?:成语|词语|词库|词|选项|备选)|选\w{1,12}填空)[】\]：:。]+"
+)
 _LABEL = r"[A-Za-z①-⑳⑴-⒇]|\d{1,2}"
 _BETWEEN = r"\s、，,；;。.．/|【】\[\]（）()"
 _ENTRY = re.compile(rf"(?:({_LABEL})[{_BETWEEN}]*)?([{HAN}]{{2,}})")

@@ -20,7 +20,7 @@ _WORDS = re.compile(f"[{HAN}]+(?:，[{HAN}]+)?")
 
 def single_keys(text: str) -> list[str]:
     """The keys in a run without numbers, such as BBCBD or 画蛇添足、废寝忘食."""
-    text = _MARKING_NOTE.sub(" ", text)
+    text = re.sub("(或者?)[：:]", r"\1", _MARKING_NOTE.sub(" ", text))
     if re.fullmatch(rf"(?:[A-J甲乙丙丁]\s*[：:.．、处]\s*[{HAN}/]{{3,}}[\s；;]*)+", text) or re.search(
         rf"[①-⑳]\s*[{HAN}A-J]", text
     ):

@@ -253,12 +253,26 @@ LETTERED = dict(zip("ABCD", OPTIONS, strict=True))
         {"content": TEXT, **{f"option{k}": v for k, v in LETTERED.items()}, "key": "B", "solution": "点明。"},
         {"text": TEXT, "answers": [{"text": o, "correct": o == OPTIONS[1]} for o in OPTIONS],
          "feedback": "点明。"},
+        {"title": TEXT, "options": [{"key": k, "value": LETTERED[k]} for k in "BDAC"], "answer": "B",
+         "analysis": "点明。"},
+        {"stem": TEXT, "options": [f"{k}. {LETTERED[k]}" for k in "BDAC"], "answer": "B", "解析": "点明。"},
+        {"stem": TEXT, "options": [{"label": v, "value": k} for k, v in LETTERED.items()], "answer": ["B"],
+         "解析": "点明。"},
+        {"stem": TEXT, "options": [{"id": n, "text": o} for n, o in zip((7, 3, 1, 2), OPTIONS, strict=True)],
+         "answer": 3, "解析": "点明。"},
+        {"stem": TEXT, "options": dict(zip("1234", OPTIONS, strict=True)), "answer": "2", "解析": "点明。"},
     ],
 )  # fmt: skip
 def test_json_from_another_site_is_read_by_its_usual_field_names(entry):
     for data in ([entry], entry, {"title": "题库", "data": {"questions": [entry]}}):
         draft = only(read(json.dumps(data, indent=1)))
         assert (draft.content, draft.answer, draft.explanation, causes(draft)) == (CLOZE, 1, "点明。", [])
+
+
+def test_wrong_answers_that_are_listed_apart_join_the_right_one_as_options():
+    data = {"question": TEXT, "correct_answer": OPTIONS[0], "incorrect_answers": OPTIONS[1:]}
+    draft = only(read(json.dumps([data])))
+    assert (draft.content["options"], draft.answer) == (sorted(OPTIONS), sorted(OPTIONS).index(OPTIONS[0]))
 
 
 @pytest.mark.parametrize(
@@ -270,15 +284,17 @@ def test_a_numeric_key_is_doubted_unless_the_file_shows_where_it_counts_from(num
     assert (contents(reading), answers(reading), causes(reading.drafts[1])) == ([CLOZE] * 2, keys, doubts)
 
 
-def test_gift_gives_its_choice_and_short_answer_questions_and_lists_the_rest():
+def test_gift_gives_its_choices_verdicts_and_short_answers_and_lists_the_rest():
     braces = "{\n~画蛇添足#不对\n=画龙点睛\n~雪中送炭\n~%0%抛砖引玉\n####点明\\=要旨。\n}"
     reading = read(
         f"// 第一单元\n$CATEGORY: 成语\n\n::Q1::{TEXT.replace('____', braces)}\n\n"
         f"::Q2::[html]<p>{TEXT}</p>{braces}\n"
-        f"::Q3::{TEXT.replace('____', '{=画蛇添足 =抛砖引玉}')}\n\n“画蛇添足”是褒义词。{{F}}"
+        f"::Q3::{TEXT.replace('____', '{=画蛇添足 =抛砖引玉}')}\n\n"
+        "“画蛇添足”是褒义词。{F}\n\n有几个字？{#4}"
     )
-    assert contents(reading) == [CLOZE, CLOZE, {"text": TEXT}]
-    assert answers(reading) == [1, 1, [["画蛇添足", "抛砖引玉"]]]
+    verdict = {"question": "“画蛇添足”是褒义词。", "options": ["正确", "错误"]}
+    assert contents(reading) == [CLOZE, CLOZE, {"text": TEXT}, verdict]
+    assert answers(reading) == [1, 1, [["画蛇添足", "抛砖引玉"]], 1]
     assert (reading.drafts[0].explanation, len(reading.skipped)) == ("点明=要旨。", 1)
 
 
