@@ -1,13 +1,18 @@
 """A question's running text as the projector shows it: bare, with the system's attention, or with the key."""
 
+import re
 from dataclasses import dataclass
 from itertools import accumulate
 
 from quiz.problems.feedback import build_feedback
 from quiz.problems.forms import Form
+from quiz.problems.forms.recall import RecallForm
 from quiz.problems.models import Prediction
 from quiz.problems.rows import Feedback, Row
 from quiz.problems.segments import Segment, segments
+
+# A stop, or a run too long to be one word.
+_IN_PROSE = re.compile(r"[。！？]|\S{10}")
 
 
 @dataclass(frozen=True)
@@ -16,6 +21,15 @@ class Line:
     segments: list[Segment]
     # For one of several sentences, once it is judged.
     row: Row | None = None
+
+
+def layout_of(form: Form) -> str:
+    """The class in live.css that arranges this kind of question."""
+    if isinstance(form, RecallForm) and form.completes:
+        return "of-characters"
+    if bare_lines(form)[0].label:
+        return "of-sentences" if form.shape.choice_count <= 4 else ""
+    return "of-prose" if any(_IN_PROSE.search(option.text) for option in form.options) else ""
 
 
 def bare_lines(form: Form) -> list[Line]:

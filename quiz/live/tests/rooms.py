@@ -14,6 +14,7 @@ CLOZE, COHERENCE, WRITTEN, PASSAGE, COMBINATION = papers.PROBLEMS[:5]
 TWO_BLANKS = ({"text": "只有____地练习，上台时才能____。"}, [["持之以恒"], ["得心应手", "游刃有余"]])
 RECALL = ({"text": "画蛇____足", "task": "complete"}, [["添"]])
 PLAIN = ({"question": "哪个成语含贬义？", "options": ["雪中送炭", "半途而废"]}, 1)
+PROSE = ({"question": "哪项有误？", "options": ["卧薪尝胆的是勾践。", "纸上谈兵的是赵云。"]}, 1)
 EVERY_FORM = [CLOZE, COHERENCE, WRITTEN, PASSAGE, COMBINATION, TWO_BLANKS, RECALL, PLAIN]
 EXPLANATION = "这是答案的解析。"
 

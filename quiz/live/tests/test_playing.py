@@ -8,7 +8,19 @@ from quiz.live.scores import Match, match_of, standings_of
 from quiz.system.client import system
 from quiz.system.refusals import Refusal
 
-from .rooms import CLOZE, EVERY_FORM, EXPLANATION, PLAIN, TWO_BLANKS, WRITTEN, url, words
+from .rooms import (
+    CLOZE,
+    COHERENCE,
+    EVERY_FORM,
+    EXPLANATION,
+    PLAIN,
+    PROSE,
+    RECALL,
+    TWO_BLANKS,
+    WRITTEN,
+    url,
+    words,
+)
 
 
 def points(room):
@@ -62,6 +74,14 @@ def test_until_the_reveal_a_phone_gets_the_same_whatever_the_key(
         assert pupil.get(url("projector", room)).status_code == 404
 
     assert list(received(keys[0], client_for("one"))) == list(received(keys[1], client_for("other")))
+
+
+@pytest.mark.parametrize(
+    ("problem", "layout"),
+    [(CLOZE, ""), (COHERENCE, "of-sentences"), (RECALL, "of-characters"), (PLAIN, ""), (PROSE, "of-prose")],
+)
+def test_the_projector_arranges_a_question_by_its_kind(open_room, problem, layout):
+    assert f'class="asked {layout}"' in open_room(problem).go_to("voting").text
 
 
 def test_a_move_sent_twice_is_made_once(open_room):
