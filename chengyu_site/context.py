@@ -3,6 +3,8 @@ from typing import Any
 from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
+from quiz.accounts.languages import chinese_of_browser
+from quiz.idioms.display import reader_wants_traditional
 from quiz.system.client import system
 
 # By view or by namespace, where the tab is not named as the namespace is.
@@ -21,6 +23,8 @@ def page(request: HttpRequest) -> dict[str, Any]:
         "layout": "partial.html" if partial else "base.html",
         "system_state": SimpleLazyObject(system.state),
         "section": _section(request),
+        "is_traditional": reader_wants_traditional,
+        "chinese_of_browser": lambda: chinese_of_browser(request),
     }
 
 

@@ -69,3 +69,24 @@ def test_every_message_in_a_template_is_in_the_catalogue():
     used = set(re.findall(r"\bn?gettext\(u'([^'\\]+)'", source))
     used |= set(re.findall(r'\b_\("([^"]+)"\)', source))
     assert len(used) > 100 and used - known == set()
+
+
+@pytest.mark.parametrize(
+    ("browser", "chinese"),
+    [("zh-TW,zh;q=0.9", "zh-hant"), ("en,zh-HK;q=0.5", "zh-hant"), ("zh-xx", "zh-hans"), ("en", "zh-hans")],
+)
+def test_the_way_back_from_english_leads_to_the_browsers_own_chinese(client, db, browser, chinese):
+    client.post("/i18n/setlang/", {"language": "en"})
+    assert f'value="{chinese}" lang="zh">中文' in client.get("/", headers={"Accept-Language": browser}).text
+
+
+def test_traditional_characters_get_their_fonts_in_the_english_interface_too(client, db):
+    assert 'class="traditional"' not in client.get("/").text
+    assert (
+        '<html lang="en" class="traditional">'
+        in client.post("/account/", {"traditional": "on"}, follow=True).text
+    )
+
+
+def test_the_traditional_interface_has_none_of_the_mainlands_terms():
+    assert not re.findall("天后|反饋|回車|郵箱|文本|當前", TARGET.read_text(encoding="utf-8"))

@@ -3,6 +3,7 @@
 OpenCC converts the text, and the spellings of `fixtures/traditional.toml` are then written over its result.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -22,6 +23,8 @@ _USUAL_FORMS = str.maketrans(
     "隻齣几夸錶瞭贊剋彆傢捱衚衕揹唸佈伕孃絃譭燬蓆鬨澂嚐箇",
     "只出幾誇表了讚克別家挨胡同背念布夫娘弦毀毀席哄澄嘗個",
 )
+_CORNER_QUOTES = str.maketrans("“”‘’", "「」『』")
+_ENGLISH = re.compile("[A-Za-z][ ’][A-Za-z]")
 
 
 class _Spellings:
@@ -47,7 +50,10 @@ class _Spellings:
 
 
 def to_traditional(text: str) -> str:
+    """With Taiwan's quotation marks, unless the text is English that quotes Chinese."""
     converted = _converter("s2tw").convert(text).translate(_USUAL_FORMS)
+    if not _ENGLISH.search(text):
+        converted = converted.translate(_CORNER_QUOTES)
     return _traditional_spellings().write_over(text, converted)
 
 

@@ -36,3 +36,8 @@ def test_every_own_spelling_holds_in_both_directions():
     spellings = own_spellings()
     assert {word: to_traditional(word) for word in spellings} == spellings
     assert [word for word, spelling in spellings.items() if to_simplified(spelling) != word] == []
+
+
+def test_chinese_gets_taiwans_quotation_marks_and_english_keeps_its_own():
+    assert to_traditional("他说：“‘著’读 zhù。”") == "他說：「『著』讀 zhù。」"
+    assert to_traditional("One’s “马” is a horse.") == "One’s “馬” is a horse."
