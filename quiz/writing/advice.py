@@ -2,10 +2,11 @@
 
 from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.queries import entries_for
-from quiz.idioms.script import keeping_offsets, to_simplified
+from quiz.idioms.script import keeping_offsets, to_simplified, to_traditional
 from quiz.problems.rows import Row
 from quiz.problems.segments import segments, strongest_words
 from quiz.system.client import system
+from quiz.writing.text import BLANK_MARK, as_typed, replacement
 from recommender.problems import Cloze
 
 __getattr__ = names_moved_from(__name__)
@@ -28,3 +29,11 @@ def suggest(text: str) -> list[Row]:
             zip(prediction.top[0], prediction.attention, strict=True), 1
         )
     ]
+
+
+def fillings(text: str, rows: list[Row]) -> list[str]:
+    """For each suggestion, the `replacement` of the blank as the writer marked it, in the writer's script."""
+    text = as_typed(text)
+    [blank] = BLANK_MARK.finditer(text)
+    in_script = to_traditional if to_simplified(text) != text else str
+    return [replacement(blank.start(), in_script(row.text), blank[0]) for row in rows]

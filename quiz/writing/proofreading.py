@@ -13,7 +13,7 @@ from quiz.problems.rows import Word
 from quiz.system.client import system
 from quiz.system.consultations import while_patient
 from quiz.writing.spelling import find_spellings
-from quiz.writing.text import Occurrence, unwrapped
+from quiz.writing.text import Occurrence, replacement, unwrapped
 from recommender.loading import check_reliability
 from recommender.manifest import Reliability
 from recommender.problems import BLANK, Cloze
@@ -22,6 +22,8 @@ ALTERNATIVES = 3
 MAX_IDIOMS = 400
 # The model reads no further from an idiom than this.
 CONTEXT = 200
+# A finding is shown with this much of its sentence on each side.
+QUOTED = 16
 
 # By `Use.name`: the probability that the use is right and, if it is doubted, idioms to put in its place.
 Verdicts = dict[str, tuple[float, list[str]]]
@@ -40,6 +42,9 @@ class Finding:
     start: int = 0
     is_misspelt: bool = False
     is_traditional: bool = False
+    # Its sentence, just before and just after it.
+    lead: str = ""
+    tail: str = ""
 
     @property
     def end(self) -> int:
@@ -51,6 +56,10 @@ class Finding:
         if not self.is_traditional:
             return [str(word) for word in self.alternatives]
         return [getattr(word, "traditional", "") or to_traditional(str(word)) for word in self.alternatives]
+
+    @property
+    def replacements(self) -> list[tuple[str, str]]:
+        return [(idiom, replacement(self.start, idiom, self.written)) for idiom in self.suggestions]
 
 
 @dataclass
@@ -102,6 +111,7 @@ def check(text: str, earlier: Verdicts | None = None) -> Check:
         start, end = offsets[place.start], offsets[place.end - 1] + 1
         fit, others = (None, idioms) if is_misspelt else verdicts.get(uses[place].name, (None, []))
         sentence = slice(place.sentence_start, place.sentence_end)
+        lead, tail = flow[sentence.start : place.start], flow[place.end : sentence.stop]
         finding = Finding(
             entries[idioms[0]],
             text[start:end],
@@ -112,6 +122,8 @@ def check(text: str, earlier: Verdicts | None = None) -> Check:
             start=start,
             is_misspelt=is_misspelt,
             is_traditional=flow[sentence] != simplified[sentence],
+            lead="…" * (len(lead) > QUOTED) + lead[-QUOTED:],
+            tail=tail[:QUOTED] + "…" * (len(tail) > QUOTED),
         )
         findings.append(finding)
         done = end

@@ -35,9 +35,19 @@ def unwrapped(text: str) -> tuple[str, list[int]]:
     return "".join(text[index] for index in offsets), offsets
 
 
+def replacement(start: int, new: str, old: str) -> str:
+    """The value of a button that puts an idiom in place."""
+    return f"{start}:{new}:{old}"
+
+
+def as_typed(text: str) -> str:
+    """The text of a form, as the places in a `replacement` count it."""
+    return text.replace("\r\n", "\n").strip()
+
+
 def with_replacement(text: str, order: str) -> str:
-    """Carry out `start:new:old`, unless the text has changed there, as after a second tap."""
-    text = text.replace("\r\n", "\n").strip()
+    """Carry out a `replacement`, unless the text has changed there, as after a second tap."""
+    text = as_typed(text)
     if match := re.fullmatch(r"([0-9]{1,6}):([^:]{1,30}):(.+)", order.replace("\r\n", "\n"), re.DOTALL):
         start, new, old = int(match[1]), match[2], match[3]
         if text.startswith(old, start):

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from quiz.accounts.access import Request, current_user, idempotent
 from quiz.system.consultations import consultation
 from quiz.system.refusals import Refusal
-from quiz.writing.advice import suggest
+from quiz.writing.advice import fillings, suggest
 from quiz.writing.forms import MAX_LENGTH, CheckForm, SuggestionForm
 from quiz.writing.proofreading import Verdicts, check
 from quiz.writing.text import with_replacement
@@ -36,7 +36,7 @@ def helper(request: Request) -> HttpResponse:
                     context |= {"check": found, "text": text, "verdicts": signed}
                 else:
                     rows = suggest(text)
-                    context |= {"rows": rows, "shown": rows[0]}
+                    context |= {"rows": rows, "shown": rows[0], "fillings": fillings(data["text"], rows)}
         except ValidationError as error:
             form.add_error("text", error)
         except Refusal as refusal:

@@ -54,9 +54,9 @@
     if (event.target === lookup && outside) lookup.close();
   });
 
-  // The second half of a double tap on "Next" must not answer the question, or skip the card, that appears under it.
+  // The second half of a double tap must not press the option, card or suggestion that has appeared under it.
   document.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest(".choice, form.onward button")) event.preventDefault();
+    if (event.detail > 1 && event.target.closest(".choice, form.onward button, [name=put]")) event.preventDefault();
   });
 
   // A page restored by the back button may show a question that has been answered since.

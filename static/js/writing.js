@@ -10,6 +10,12 @@ htmx.onLoad(() => {
   });
 });
 
+// On a phone the result begins below the screen, where it would seem that nothing had happened.
+document.addEventListener("htmx:afterSettle", (event) => {
+  const heading = event.target.id === "main" && event.target.querySelector("[data-focus]");
+  if (heading && heading.getBoundingClientRect().top > 0.6 * innerHeight) heading.scrollIntoView();
+});
+
 // Kept in this page's history entry, so that the text is there after Back or a reload, and nowhere else.
 (() => {
   const field = () => document.querySelector("#writing textarea");

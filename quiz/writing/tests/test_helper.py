@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from quiz.idioms.models import Idiom
+from quiz.idioms.script import to_traditional
 from quiz.system.consultations import consultation
 from quiz.writing.text import find_idioms, with_standard_blanks
 
@@ -91,3 +92,21 @@ def test_marks_are_stable_and_found_idioms_lie_apart_inside_their_sentences(text
         assert done <= place.start and place.sentence_start <= place.start < place.end <= place.sentence_end
         done = place.end
     assert done
+
+
+@pytest.mark.parametrize(
+    ("text", "script"), [(" 练了3~5年，\r\n他的技艺已经（ ）。", str), ("他的技藝已經～。", to_traditional)]
+)
+def test_one_tap_fills_the_blank_in_the_writers_script(client, text, script):
+    offered = ask(client, text).context
+    page = client.post("/write/", {"text": text, "put": offered["fillings"][2]}).text
+    assert script(f"已经{offered['rows'][2].text}。") + "</textarea>" in page
+
+
+def test_a_finding_is_quoted_with_its_own_sentence(client, dictionary):
+    findings = (
+        ask(client, f"下雨了。他一心一意地读书。{'长' * 20}画蛇添足{'长' * 20}", "check")
+        .context["check"]
+        .findings
+    )
+    assert [(f.lead, f.tail) for f in findings] == [("他", "地读书。"), ("…" + "长" * 16, "长" * 16 + "…")]

@@ -29,3 +29,14 @@ def test_an_essay_is_checked_to_its_end_mended_with_a_tap_and_kept_after_back(pa
     page.click("nav >> text=Dictionary")
     page.go_back()
     expect(page.locator("textarea")).to_have_value(mended)
+
+
+def test_on_a_phone_the_findings_come_into_view_and_half_a_double_tap_mends_nothing(page):
+    page.set_viewport_size({"width": 360, "height": 600})
+    page.goto("/write/")
+    page.fill("textarea", "他迫不急待地跑了。")
+    page.click("text=Check my idioms")
+    mend = page.get_by_role("button", name="迫不及待")
+    expect(mend).to_be_in_viewport()
+    second_tap = "new MouseEvent('click', {detail: 2, bubbles: true, cancelable: true})"
+    assert not mend.evaluate(f"button => button.dispatchEvent({second_tap})")
