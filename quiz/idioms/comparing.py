@@ -24,6 +24,11 @@ class Comparison:
     # What the entries say of each other.
     differences: list[dict[str, str]]
 
+    @property
+    def is_one_group(self) -> bool:
+        """Whether what the group says of all its members is true of these."""
+        return all(note for _, note in self.columns)
+
 
 def named_idioms(query: str) -> tuple[list[Idiom], list[str]]:
     """The entries that a list such as `大相径庭 南辕北辙` names, and the words that have none."""

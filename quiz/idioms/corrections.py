@@ -1,5 +1,6 @@
 """Corrections to the packaged dictionary that no rule can make."""
 
+from collections.abc import Mapping
 from functools import cache
 
 from pydantic import ValidationError
@@ -34,6 +35,11 @@ def read_corrections() -> Corrections:
 
 def mended_headword(text: str) -> str:
     return _corrections().headwords.get(text, text)
+
+
+def misspellings() -> Mapping[str, str]:
+    """Each entry whose spelling exams mark wrong, with the standard spelling."""
+    return _corrections().misspellings
 
 
 def english_is_written_here(text: str) -> bool:

@@ -10,6 +10,7 @@ from typing import Any
 import snowballstemmer
 
 from quiz.idioms.cedict import glosses_of
+from quiz.idioms.corrections import misspellings
 from quiz.idioms.models import OCCASIONAL, Idiom, MeaningPage
 from quiz.idioms.script import to_simplified
 from quiz.prepared import insert
@@ -31,8 +32,8 @@ _FRAMING = re.compile("形容|比喻|表示|描述|描写|意思是|用来|的?�
 
 
 def store_meaning_index() -> None:
-    """Index the idioms in use. A description is not meant to find one that nobody knows."""
-    rows = Idiom.objects.values(
+    """Index the idioms in use. A description is not meant to find one that nobody knows, or a misspelling."""
+    rows = Idiom.objects.exclude(text__in=misspellings()).values(
         "pk", "text", "definition", "english", "literal", "frequency", "level", "synonyms"
     )
     in_use = [row for row in rows if row["english"] or row["frequency"] >= OCCASIONAL]

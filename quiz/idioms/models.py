@@ -6,7 +6,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from quiz.idioms.bundled import Bundled
-from quiz.idioms.corrections import english_is_written_here
+from quiz.idioms.corrections import english_is_written_here, misspellings
 from quiz.idioms.script import to_traditional
 from quiz.idioms.search_keys import search_keys
 from recommender.problems import MAX_IDIOM_LENGTH
@@ -104,6 +104,11 @@ class Idiom(Bundled):
 
     def get_absolute_url(self) -> str:
         return reverse("idioms:entry", args=[self.text])
+
+    @property
+    def standard_spelling(self) -> str:
+        """Empty unless this entry is a known misspelling."""
+        return misspellings().get(self.text, "")
 
     @property
     def is_own_entry(self) -> bool:

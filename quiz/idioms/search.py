@@ -10,7 +10,7 @@ from operator import and_, or_
 from django.db.models import Case, F, Q, QuerySet, When
 from django.db.models.functions import Greatest
 
-from quiz.idioms.corrections import mended_headword
+from quiz.idioms.corrections import mended_headword, misspellings
 from quiz.idioms.meanings import described_by, fused
 from quiz.idioms.models import COMMON, SHORTEST_IDIOM, Idiom, Variant
 from quiz.idioms.queries import entries_for
@@ -60,7 +60,7 @@ def _search(query: str, ask_model: Callable[[str, int], list[str]] | None) -> Ma
     if not pattern:
         return Matches([], [], [])
     by_spelling = _ranked(_character_matches(pattern) if chinese else _pinyin_matches(query))
-    by_meaning = _ranked([_meaning_match(query)])
+    by_meaning = _ranked([_meaning_match(query) & ~Q(text__in=misspellings())])
     near = _ranked(_near_misses(pattern)) if chinese and not (by_spelling or by_meaning) else []
     if (
         near
@@ -71,7 +71,7 @@ def _search(query: str, ask_model: Callable[[str, int], list[str]] | None) -> Ma
     rankings = [described_by(query, DESCRIBED)]
     if ask_model and chinese and rankings[0] and not by_spelling:
         texts = ask_model(to_simplified(query), DESCRIBED)
-        entries = entries_for(texts)
+        entries = entries_for(text for text in texts if text not in misspellings())
         rankings.append([entries[text].pk for text in texts if text in entries])
     return Matches(by_spelling, by_meaning, near, fused(rankings)[:DESCRIBED])
 

@@ -43,6 +43,7 @@ def entry(request: Request, text: str) -> HttpResponse:
         "idiom": idiom,
         "in_dialog": in_dialog,
         "synonyms": [s | {"entry": entries.get(s["idiom"], s["idiom"])} for s in idiom.synonyms],
+        "standard": find_entry(idiom.standard_spelling) if idiom.standard_spelling else None,
         "groups": groups_with([idiom.text]),
         "variants": idiom.variants.order_by("text"),
         "variant_of": Variant.objects.filter(text=idiom.text).select_related("idiom").first(),

@@ -3,7 +3,9 @@ from urllib.parse import unquote
 import pytest
 from django.utils.html import escape, strip_tags
 
+from quiz.idioms.meanings import store_meaning_index
 from quiz.idioms.models import Idiom
+from quiz.idioms.search import in_order, search
 
 pytestmark = pytest.mark.usefixtures("dictionary")
 
@@ -91,3 +93,24 @@ def test_markup_in_an_entry_stays_text(client):
     Idiom.objects.create(text="甲乙丙丁", definition="<i>", example="<i>甲乙丙丁<i>")
     page = client.get("/idioms/甲乙丙丁/").text
     assert "<i>" not in page and '&lt;i&gt;<em class="tested">甲乙丙丁</em>&lt;i&gt;' in page
+
+
+def test_a_misspelling_leads_to_the_standard_spelling_and_is_not_taught(client):
+    Idiom.objects.filter(text="按步就班").update(example="他按步就班地做。")
+    page = client.get("/idioms/按步就班/").text
+    assert Idiom(text="按部就班").get_absolute_url() in page and "✗ Misspelt" in page
+    assert "Add to my list" not in page and "Examples" not in page
+
+
+def test_a_misspelling_is_found_by_its_spelling_with_a_warning_and_never_by_its_meaning(client):
+    Idiom.objects.filter(text__in=["按步就班", "按部就班"]).update(definition="照着规矩办事。", frequency=99)
+    store_meaning_index()
+    assert "✗ Misspelt" in client.get("/idioms/?q=按步").text
+    found = in_order(search("规矩办事", lambda query, count: ["按步就班"]).meanings)
+    assert {"按部就班", "按步就班"} & set(map(str, found)) == {"按部就班"}
+
+
+def test_a_form_that_both_scripts_share_is_not_repeated(client):
+    assert "Traditional form" in read(client, "画蛇添足") and "Traditional form" not in read(
+        client, "一心一意"
+    )
