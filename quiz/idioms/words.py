@@ -27,6 +27,23 @@ _LINE = re.compile(r"\S+ \S+ \[(.*?)\] /(.*)/")
 _ASIDE = re.compile(r"(?:\(?\w+\)? )?variant of|surname |used in |see |abbr\. |Kangxi radical")
 # pypinyin gives the reading that is commonest within words.
 _READ_ALONE = {"地": "de", "得": "de", "长": "cháng", "干": "gàn", "处": "chù", "似": "sì", "曾": "céng"}
+# Alone in a modern sentence these nearly always have a sense that CC-CEDICT gives late or not at all.
+_USUAL_SENSE = {
+    "把": "(puts the object before the verb)",
+    "被": "by (marks the passive)",
+    "便": "then",
+    "才": "only then; only",
+    "连": "even (with 都 or 也)",
+    "里": "in; inside",
+    "在": "at; in; (before a verb) in the middle of doing",
+    "让": "to let; to make (someone do something)",
+    "老": "old; always",
+    "若": "if",
+    "将": "will; (puts the object before the verb)",
+    "所": "(before a verb) that which",
+    "本": "this; originally; classifier for books",
+    "过": "(after a verb) to have ever done",
+}
 # In idioms these are nearly always particles of the classical language.
 _CLASSICAL = {
     "之": ["of", "it"],
@@ -70,10 +87,15 @@ def words_in(text: str) -> list[Word]:
     for start, end in spans:
         word = plain[start:end]
         if not word.isascii() and word.isalpha():
-            readings = _readings(word, _READ_ALONE.get(word) or " ".join(lazy_pinyin(word, Style.TONE)))
-            readings = [Reading(reading.pinyin, reading.senses[:MOST_SENSES]) for reading in readings]
-            words.append(Word(shown[start:end], start, readings, idioms.get(word)))
+            words.append(Word(shown[start:end], start, _readings_in_sentence(word), idioms.get(word)))
     return words
+
+
+def _readings_in_sentence(word: str) -> list[Reading]:
+    first, *others = _readings(word, _READ_ALONE.get(word) or " ".join(lazy_pinyin(word, Style.TONE)))
+    if usual := _USUAL_SENSE.get(word):
+        first = Reading(first.pinyin, [usual, *(s for s in first.senses if s not in usual.split("; "))])
+    return [Reading(reading.pinyin, reading.senses[:MOST_SENSES]) for reading in (first, *others)]
 
 
 def characters_of(idiom: Idiom) -> list[Word]:
@@ -118,14 +140,18 @@ def _readings(word: str, spoken: str) -> list[Reading]:
     """At least one: a word that CC-CEDICT lacks still has its pinyin."""
     senses: dict[str, list[str]] = {}
     entries = _LINE.findall(_dictionary()[0].get(word, ""))
-    # Names come last; CC-CEDICT writes their pinyin with a capital. The fuller entry is the commoner word.
-    for numbered, english in sorted(entries, key=lambda entry: (entry[0][0].isupper(), -entry[1].count("/"))):
+    for numbered, english in sorted(entries, key=lambda entry: _rarity(*entry)):
         pinyin = " ".join(map(to_tone, numbered.lower().replace("u:", "ü").replace("5", "").split()))
         senses.setdefault(pinyin, []).extend(tidy_senses(english.split("/")))
     telling = {pinyin: [s for s in each if not _ASIDE.match(s)] for pinyin, each in senses.items()}
     chosen = telling if any(telling.values()) else senses
     readings = [Reading(pinyin, each) for pinyin, each in chosen.items() if each]
     return sorted(readings, key=lambda reading: reading.pinyin != spoken) or [Reading(spoken, [])]
+
+
+def _rarity(numbered: str, english: str) -> tuple[bool, bool, int]:
+    """Names, whose pinyin has a capital, come last, after variant characters. A fuller entry is commoner."""
+    return numbered[0].isupper(), bool(re.search("(^|/)(\\w+ )?variant of", english)), -english.count("/")
 
 
 def _dictionary() -> tuple[dict[str, str], Any]:

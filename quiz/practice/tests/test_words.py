@@ -53,3 +53,12 @@ def test_no_word_is_looked_up_until_a_mock_paper_is_handed_in(client):
         assert refused.status_code == 403 and "during a mock paper" in refused.text
     client.post(f"/exams/paper/{paper.pk}/")
     assert "bank" in tap(client, "银行", "银").text
+
+
+@pytest.mark.parametrize(
+    ("word", "sense"),
+    [("把", "(puts the object"), ("被", "by"), ("年", "year"), ("里", "in;"), ("和", "(joining")],
+)
+def test_a_common_word_leads_with_its_sense_in_a_sentence(db, word, sense):
+    [senses, *_] = [reading.senses for reading in words_in(word)[0].readings]
+    assert senses[0].startswith(sense) and "pr. )" not in str(senses)
