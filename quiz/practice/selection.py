@@ -205,6 +205,9 @@ def _drill(learner: User, idioms: list[Idiom]) -> list[Problem]:
     pools = [_of_kind(kind) for kind in (Kind.CLOZE, Kind.PASSAGE, Kind.COHERENCE)]
     texts = {idiom.text for idiom in idioms}
     ordered = _freshest_first(learner, [c for pool in pools for c in pool if texts.intersection(c[1])])
+    # First those that set the idioms against each other: elsewhere the only familiar option is the key.
+    offered = {p.pk: texts.intersection(p.shape.idioms) for p in fetch_problems([pk for pk, _ in ordered])}
+    ordered.sort(key=lambda c: len(offered[c[0]]) < 2)
     each = {idiom: [pk for pk, tested in ordered if idiom.text in tested] for idiom in idioms}
     meanings = [meaning_question(idiom, idioms) for idiom, ids in each.items() if not ids]
     in_turn = dict.fromkeys(pk for turn in zip_longest(*each.values()) for pk in turn if pk)

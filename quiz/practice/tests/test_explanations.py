@@ -3,6 +3,7 @@ from django.utils.html import escape
 
 from quiz.practice.models import Memory, Report, Tally
 from quiz.practice.tests.playing import answer, only_problem, start, steps
+from quiz.problems.forms import draft_form
 from quiz.problems.models import Problem
 from quiz.problems.segments import strongest_words
 
@@ -106,3 +107,9 @@ def test_only_a_refused_typed_answer_can_be_disputed(client, mode, right):
     answer(client, step, right)
     assert client.post(f"{step.get_absolute_url()}fits/", follow=True).context["score"].answers == 1
     assert not Report.objects.exists()
+
+
+def test_an_excerpt_never_ends_in_part_of_a_blank():
+    for length in range(40, 90):
+        excerpt = draft_form({"text": "字" * length + "____" + "字" * 60}).excerpt
+        assert excerpt.count("_") in (0, 4)

@@ -80,3 +80,11 @@ def test_a_second_tap_goes_on_with_the_same_paper_which_nobody_else_can_open(cli
     assert {other.get(url).status_code, other.post(url).status_code, other.get(f"{url}1/").status_code} == {
         404
     }
+
+
+def test_a_marked_paper_is_read_from_one_question_to_the_next(client):
+    round_, url = begin(client)
+    client.post(url)
+    first, second, *_, last = [step.get_absolute_url() for step in steps(round_)]
+    assert f'href="{second}" data-key="Enter">Next question' in client.get(first).text
+    assert "Next question" not in client.get(last).text

@@ -87,3 +87,13 @@ def test_a_drill_tests_each_of_its_idioms_and_no_others(bank, client):
     [meaning] = [step for step in asked if step.problem is None]
     assert "生造成语" not in meaning.question.content["question"]
     assert "✓ Right" in answer(client, meaning).text
+
+
+def test_a_drill_prefers_problems_that_set_its_idioms_against_each_other(bank, client):
+    Idiom.objects.bulk_create([Idiom(text=t, definition="释义") for t in ("甲甲甲甲", "乙乙乙乙")])
+    for number, problem in enumerate(Problem.objects.filter(kind="cloze")[:30]):
+        rival = "乙乙乙乙" if number < 9 else OPTIONS[0]
+        content = {"text": f"第{number}句____。", "options": ["甲甲甲甲", rival, *OPTIONS[1:3]]}
+        Problem.objects.filter(pk=problem.pk).update(content=content, key=0, idiom="甲甲甲甲")
+    asked = steps(start(client, "confusable", source="group", idioms="甲甲甲甲 乙乙乙乙"))
+    assert all("乙乙乙乙" in step.question.content["options"] for step in asked)

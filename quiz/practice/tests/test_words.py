@@ -1,7 +1,7 @@
 import pytest
 
 from quiz.idioms.models import Idiom
-from quiz.idioms.words import characters_of
+from quiz.idioms.words import characters_of, words_in
 from quiz.practice.tests.playing import start, steps
 
 pytestmark = pytest.mark.django_db

@@ -1,5 +1,6 @@
 """What every form of question does. The defaults are those of a question with options."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -102,7 +103,8 @@ class Form(ABC, Generic[S]):
 
     @property
     def excerpt(self) -> str:
-        return Truncator(self.texts[0]).chars(EXCERPT_LENGTH)
+        # A blank that was cut short goes altogether.
+        return re.sub("(?<!_)_{1,3}…$", "…", Truncator(self.texts[0]).chars(EXCERPT_LENGTH))
 
     @property
     def body(self) -> list[Piece]:
