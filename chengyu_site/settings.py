@@ -92,6 +92,7 @@ MIDDLEWARE = [
 ROOT_URLCONF = "chengyu_site.urls"
 WSGI_APPLICATION = "chengyu_site.wsgi.application"
 
+FORM_RENDERER = "chengyu_site.labels.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -90,3 +90,9 @@ def test_traditional_characters_get_their_fonts_in_the_english_interface_too(cli
 
 def test_the_traditional_interface_has_none_of_the_mainlands_terms():
     assert not re.findall("天后|反饋|回車|郵箱|文本|當前", TARGET.read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("path", ["/", "/write/", "/account/login/", "/account/register/"])
+def test_labels_end_without_a_colon(client, db, path):
+    page = client.get(path, headers={"Accept-Language": "zh-CN"}).text
+    assert "</label>" in page and ":</label>" not in page

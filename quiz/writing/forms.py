@@ -12,7 +12,6 @@ class WritingForm(forms.Form):
     # No maxlength in the browser: it would cut a pasted text off without a word.
     text = forms.CharField(
         label=_("Your text"),
-        label_suffix="",
         widget=forms.Textarea({"rows": 4, "lang": "zh"}),
         error_messages={"required": _("Write or paste some Chinese first.")},
     )

@@ -26,7 +26,7 @@ def exams(request: Request) -> HttpResponse:
         return redirect("practice:exams")
     plan = Plan.objects.filter(learner=learner).first()
     initial = {"exam": plan.exam, "date": plan.date} if plan else {}
-    form = PlanForm(request.POST if request.method == "POST" else None, initial=initial, label_suffix="")
+    form = PlanForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
         set_plan(user_or_new_guest(request), **form.cleaned_data)
         return redirect("practice:exams")

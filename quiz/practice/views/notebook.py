@@ -32,7 +32,7 @@ def _memories(learner: User, listed: bool) -> QuerySet[Memory]:
 
 def notebook(request: Request, listed: bool = False) -> HttpResponse:
     """The idioms that the learner has missed, or those that they have put in their list."""
-    return _page(request, listed, PasteForm(label_suffix=""))
+    return _page(request, listed, PasteForm())
 
 
 def _page(request: Request, listed: bool, form: PasteForm) -> HttpResponse:
@@ -51,7 +51,7 @@ def _page(request: Request, listed: bool, form: PasteForm) -> HttpResponse:
 def paste(request: Request) -> HttpResponse:
     if request.method != "POST":
         return redirect("practice:list")
-    form = PasteForm(request.POST, label_suffix="")
+    form = PasteForm(request.POST)
     if not form.is_valid():
         return _page(request, True, form)
     idioms, unknown = read_pasted(form.cleaned_data["text"])
@@ -64,7 +64,7 @@ def paste(request: Request) -> HttpResponse:
     if not unknown:
         return redirect("practice:list")
     messages.warning(request, _("The words left in the box are not in the dictionary, and were not added."))
-    return _page(request, True, PasteForm({"text": "\n".join(unknown)}, label_suffix=""))
+    return _page(request, True, PasteForm({"text": "\n".join(unknown)}))
 
 
 @require_POST
