@@ -118,6 +118,8 @@ def _related_words(row: Mapping[str, Any]) -> set[str]:
 
 def _chinese_terms(text: str) -> dict[str, float]:
     """Characters and pairs of them, so that no segmenter is needed."""
+    # 高兴不起来 is 不高兴.
+    text = re.sub("(..)不起来", r"不\1", text)
     runs = re.findall("[㐀-鿿]+", _FRAMING.sub(" ", text))
     characters = dict.fromkeys("".join(runs), CHARACTER_WEIGHT)
     pairs = (

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from django.db import transaction
 
 from quiz.accounts.models import User
-from quiz.idioms.corrections import read_corrections
+from quiz.idioms.corrections import misspellings
 from quiz.idioms.models import SHORTEST_IDIOM, Idiom
 from quiz.idioms.queries import entries_for
 from quiz.idioms.script import to_simplified
@@ -71,7 +71,7 @@ def _in_fours(clause: str) -> list[str]:
 
 def _entries(words: set[str]) -> dict[str, Idiom]:
     """Like `find_entry`, for thousands of words at once. Nobody wants to study a known misspelling."""
-    standard = read_corrections().misspellings
+    standard = misspellings()
     usual = {word: standard.get(to_simplified(word)) or to_simplified(word) for word in words}
     known = entries_for([*words, *usual.values()])
     entries = {word: entry for word in words if (entry := known.get(usual[word]) or known.get(word))}

@@ -37,9 +37,8 @@ def test_an_idiom_with_a_comma_or_a_joining_word_stays_whole():
 
 def test_the_page_tells_the_members_of_a_group_apart_and_names_what_it_lacks(client):
     page = client.get("/idioms/compare/", {"q": [*PAIR, "背道而驰", "<b>不是成语"]}).text
-    assert all(
-        text in page for text in ("All say that things differ", "Sets apart no. 1", "背的释义", "Drill")
-    )
+    assert all(text in page for text in ("Sets apart no. 1", "背的释义", "Drill"))
+    assert "All say that" not in page and "All say that" in client.get("/idioms/compare/", {"q": PAIR}).text
     assert "Not in the dictionary" in page and "<b>不是" not in page
 
 
