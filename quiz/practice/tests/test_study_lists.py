@@ -47,8 +47,8 @@ def test_what_cannot_be_added_stays_in_the_box(client):
         page = client.post("/list/paste/", {"text": text}).text
         assert cause in page and f"{text}</textarea>" in page
     page = client.post("/list/paste/", {"text": f"{SNAKE} 画蛇填足"}).text
-    assert "Added to your list: 1." in page and "\n画蛇填足</textarea>" in page
-    assert "In it already: 1." in client.post("/list/paste/", {"text": SNAKE}, follow=True).text
+    assert "Added 1 idiom to your list." in page and "\n画蛇填足</textarea>" in page
+    assert "1 was in your list already." in client.post("/list/paste/", {"text": SNAKE}, follow=True).text
 
 
 def test_an_idiom_that_no_problem_tests_is_asked_by_its_meaning_and_reviewed(client):

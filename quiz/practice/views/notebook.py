@@ -8,6 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from quiz.accounts.access import Request, UserRequest, current_user, user_or_new_guest
@@ -59,8 +60,17 @@ def paste(request: Request) -> HttpResponse:
         form.add_error("text", _("The dictionary has none of these. Check the spelling of each idiom."))
         return _page(request, True, form)
     added = add_to_list(user_or_new_guest(request), idioms)
-    counts = {"added": added, "known": len(idioms) - added}
-    messages.success(request, _("Added to your list: %(added)d. In it already: %(known)d.") % counts)
+    known = len(idioms) - added
+    if added:
+        message = ngettext(
+            "Added %(count)d idiom to your list.", "Added %(count)d idioms to your list.", added
+        )
+        messages.success(request, message % {"count": added})
+    if known:
+        message = ngettext(
+            "%(count)d was in your list already.", "%(count)d were in your list already.", known
+        )
+        messages.info(request, message % {"count": known})
     if not unknown:
         return redirect("practice:list")
     messages.warning(request, _("The words left in the box are not in the dictionary, and were not added."))
