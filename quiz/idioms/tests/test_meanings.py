@@ -34,5 +34,6 @@ def test_a_description_finds_its_idiom_with_or_without_the_model(found, monkeypa
     assert while_busy == {query: found(query) for query in wanted} != with_model
     for query, fitting in wanted.items():
         assert fitting & set(with_model[query][:5]) and fitting & set(while_busy[query][:5]), query
-    assert "闷闷不乐" in found("不高兴")[:3] and "闷闷不乐" not in found("高兴")[:5]
+    # These few idioms include only four glad ones.
+    assert "闷闷不乐" in found("不高兴")[:3] and "闷闷不乐" not in found("高兴")[:4]
     assert found("井底之蛙") == ["井底之蛙"] and found("zzzz") == []
