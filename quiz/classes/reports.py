@@ -164,6 +164,11 @@ class Report:
     def full_marks(self) -> int:
         return sum(item.worth for item in self.items)
 
+    @property
+    def compared_mean(self) -> float | None:
+        scores = [sum(map(paper.points, self.compared)) for paper in self.papers if paper.is_finished]
+        return sum(scores) / len(scores) if scores else None
+
     @cached_property
     def leads(self) -> dict[int, int]:
         """By the id of each member who has finished, their score less the system's."""

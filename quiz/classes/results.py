@@ -40,10 +40,14 @@ class Result:
         return is_due and (self.assignment.is_open(now, self.allowance) or now < self.assignment.opens_at)
 
     @property
+    def compared_score(self) -> int | None:
+        return None if self.score is None else self.score - self.uncompared_score
+
+    @property
     def beats_system(self) -> bool:
-        if self.score is None or self.system_score is None:
+        if self.compared_score is None or self.system_score is None:
             return False
-        return self.score - self.uncompared_score > self.system_score
+        return self.compared_score > self.system_score
 
 
 @dataclass(frozen=True)

@@ -107,6 +107,8 @@ def test_plain_and_recall_questions_are_marked_and_left_out_of_the_comparison(
     )
     assert (result.score, result.system_score, result.compared, result.beats_system) == (4, 1, 1, False)
     assert "worth 1 of the 5 marks" in pupil.get(url("assignment", exam)).text
+    assert "On those you have 1." in pupil.get(url("assignment", exam)).text
+    assert "On those the class’s mean is 1.0." in teacher.get(url("report", exam)).text
     assert (
         workbook(teacher.get(url("gradebook_download", classroom)))
         .active["C5"]

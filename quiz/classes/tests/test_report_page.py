@@ -104,3 +104,10 @@ def test_markup_stays_text_on_every_page(teacher, classroom, problem_set, assign
     texts += [pupil.get(page).text for page in (url("home"), url("assignment", exam), url("review", exam, 1))]
     texts += [teacher.post(url("roster", classroom), {"roster": f"a{markup}\n{markup}"}).text]
     assert all("&lt;i&gt;" in text and "<i>" not in text for text in texts)
+
+
+def test_an_early_release_is_shown_as_the_deadline_and_chinese_dates_have_no_leading_zero(teacher, exam):
+    teacher.cookies["django_language"] = "zh-hans"
+    assert ">3月1日 12:00<" in teacher.get(url("report", exam)).text
+    teacher.post(url("release", exam))
+    assert ">3月1日 09:00<" in teacher.get(url("report", exam)).text

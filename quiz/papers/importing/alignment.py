@@ -82,7 +82,7 @@ def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[M
     if not questions:
         return [Match([], left_over=entries)]
     if not any(entry.number for entry in entries):
-        return [_in_order(questions, entries)] if entries else []
+        return [_counted(_in_order(questions, entries))] if entries else []
     loose = [entry for entry in entries if not entry.number]
     entries = [entry for entry in entries if entry.number]
     unnumbered = [question for question in questions if not question.number]
@@ -241,6 +241,16 @@ def _in_order(questions: list[Numbered], entries: list[ListedKey]) -> Match:
                 return match
     touched = waiting or questions
     return _refused(touched, entries, _count_fault(len(touched), len(keys)))
+
+
+def _counted(match: Match) -> Match:
+    """In a list, 甲、乙 for a lone blank may be the keys of two questions, one of which was not found."""
+    if len(match.touched) == len(match.given) == 1 and not match.touched[0].is_choice:
+        question, entry = match.given[0]
+        count = len(single_keys(entry.key))
+        if count > question.count_keys() and not re.search("示例|不唯一|即可", entry.key):
+            match.fault = _count_fault(1, count)
+    return match
 
 
 def _has_rival_keys(given: list[tuple[Numbered, ListedKey]]) -> bool:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from . import stems
 from .alignment import Numbered
-from .blanks import has_gap
+from .blanks import DRAWN_GAP, has_gap
 from .blocks import Block
 from .drafts import Draft, Idioms, Reading, Skipped, bounded, excerpt
 from .exercises import divided
@@ -133,11 +133,19 @@ class _Paper:
             )
         if block.kind != "text":
             return False
+        if following and self._lost_its_number(block, following):
+            return False
         if (following and following.kind == "question") or _NAME_FIELDS.search(text[:30]):
             return True
         about_idioms = stems.ABOUT_IDIOMS.search(text + self.instruction + self.title) or self.bank
         about_idioms = about_idioms or take_word_bank(block.content, self.idioms)[0]
         return not (has_gap(text) and (about_idioms or (following and following.kind == "answers")))
+
+    def _lost_its_number(self, block: Block, following: Block) -> bool:
+        """Whether one line with a gap is the first of the like lines after it, and not their passage."""
+        is_alike = all(len(b.lines) == 1 and DRAWN_GAP.search(b.content.text) for b in (block, following))
+        is_in_exercise = stems.sets_exercise(self.instruction) and not _NAME_FIELDS.search(block.content.text)
+        return is_alike and is_in_exercise and not block.content.text.startswith("例")
 
     def _take_lead_in(self, block: Block) -> None:
         lines = block.content.lines()

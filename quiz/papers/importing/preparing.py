@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby, takewhile
+from itertools import groupby, pairwise, takewhile
 
 from .answer_lists import answer_starts_at, is_answer_heading, spell_out_key_table
 from .blanks import DRAWN_GAP
 from .limits import MAX_QUESTION_LENGTH
 from .marked import PICTURE, Line, Marked
-from .numbering import NUMBER
+from .normalise import HAN
+from .numbering import HEADING, NUMBER
 from .options import labels, option_labels
 
 _NEXT_ON_SAME_LINE = re.compile(
@@ -18,6 +19,7 @@ _NEXT_ON_SAME_LINE = re.compile(
 _PAGE_FURNITURE = re.compile(
     r"[^。]{0,30}第\s*\d+\s*页[\s，,/（(]*(?:共\s*\d+\s*页)?[）)]?"
     r"|[-—]\s*\d+\s*[-—]|\d+\s*/\s*\d+|[-=*—]{3,}|学科网.{0,20}公司|声明：.*著作权.*"
+    r"|[（(]?(?:背面[还尚]?有试?题|请翻[到至]?背面\w{0,4}|下转第?\w{1,3}页)[。！）)]*"
     r"|(?:(?:姓\s*名|班\s*级|学号|考号|得分|成绩|分数|学校|座号|日期|用时)[：:\s_（）()]*){2,}"
 )
 _KEY_BEFORE_EXPLANATION = re.compile(
@@ -28,6 +30,13 @@ _KEY_BEFORE_OPTIONS = re.compile(r"(?<=[。）)是])\s*(?:[（(]\s*[）)])?\s*�
 _ANSWERS_OF_SECTION = re.compile(r"^\s*((?:选择|单选|填空|判断)题)(?:参考)?答案[：:]")
 # How Respondus and other quiz tools mark the key.
 _STARRED_OPTION = re.compile(r"\s*\*[A-Ja-j][.．、)）](?:(?![A-J][.．、)）])[^*])+")
+# The next question may run on after a key, and the first one after its heading.
+_KEY_THEN_QUESTION = re.compile(
+    rf"答案[】\]：:\s]+[A-J]。?\s+(?=\W?[第例]?\d{{1,3}}[.．、题）)】\s].{{0,20}}?[{HAN}]{{4}}.*(?:[。？：是_]|[（(]\s*[）)]))"
+)
+_HEADING_THEN_QUESTION = re.compile(
+    rf"(?:{HEADING.pattern})[^_]{{2,60}}?[\s。：](?=[（(【]?[第例]?1[.．、题）)】\s])"
+)
 _LONG_RUN = re.compile(r"(?<=\s{16})\s+|(?<=_{16})_+")
 
 
@@ -63,7 +72,9 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
         ):
             yield Line(line.content[: key.start()] + Marked.of(f"（{key[1]}）"), line.number)
         else:
-            yield from (Line(piece, line.number) for piece in _pieces(line.content))
+            yield from (
+                Line(piece, line.number) for part in _unjoined(line.content) for piece in _pieces(part)
+            )
 
 
 def _with_rows_joined(lines: list[Line]) -> Iterator[Line]:
@@ -92,6 +103,14 @@ def _options_are_next(line: Line, following: Line) -> bool:
     return bool(NUMBER.match(line.text) and re.match(r"\s*A[.．、]", following.text)) and not labels(
         line.text
     )
+
+
+def _unjoined(line: Marked) -> Iterator[Marked]:
+    """A line cut where a question runs on after a heading or after the key of the one before."""
+    cuts = [match.end() for match in _KEY_THEN_QUESTION.finditer(line.text)]
+    if (heading := _HEADING_THEN_QUESTION.match(line.text)) and DRAWN_GAP.search(line.text, heading.end()):
+        cuts.append(heading.end())
+    return (line[start:end] for start, end in pairwise([0, *sorted(cuts), len(line)]))
 
 
 def _pieces(line: Marked) -> Iterator[Marked]:

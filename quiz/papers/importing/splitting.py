@@ -236,10 +236,17 @@ class _Splitter:
         if self.last_number and not self.block.is_appendix and self._is_next_passage(text):
             return True
         if self.block.is_appendix or self.last_number:
-            return after_key and "__" in text
+            return after_key and ("__" in text or self._lost_its_number(text))
         return "__" in text or (
             (after_key or has_gap(text)) and not opening_label(text) and self._options_follow()
         )
+
+    def _lost_its_number(self, text: str) -> bool:
+        """Whether a line after a key is a question with a key of its own."""
+        end = self.position + 1 + len(list(self._ahead(12)))
+        has_key = any(re.match(r"\W?(?:参考|正确)?答案", line.text) for line in self.lines[end : end + 1])
+        is_question = DRAWN_GAP.search(text) or (not opening_label(text) and self._options_follow())
+        return has_key and bool(is_question) and not self.block.is_appendix
 
     def _is_next_passage(self, text: str) -> bool:
         """Unlabelled text after an answer belongs to the next question, if that speaks of a passage."""
