@@ -23,7 +23,7 @@ class Line:
     row: Row | None = None
 
 
-def layout_of(form: Form) -> str:
+def arrangement_of(form: Form) -> str:
     """The class in live.css that arranges this kind of question."""
     if isinstance(form, RecallForm) and form.completes:
         return "of-characters"

@@ -4,7 +4,7 @@ import zlib
 from datetime import datetime
 from typing import Any
 
-from quiz.live.lines import bare_lines, keyed_lines, layout_of, system_lines
+from quiz.live.lines import arrangement_of, bare_lines, keyed_lines, system_lines
 from quiz.live.models import Game, Item, Phase, Player
 from quiz.live.pacing import BEFORE_THE_KEY, next_phase
 from quiz.live.scores import match_of, standings_of
@@ -62,7 +62,12 @@ def projector_scene(game: Game, now: datetime) -> dict[str, Any]:
 
 def _question(item: Item, phase: Phase) -> dict[str, Any]:
     form = item.question.form
-    shown: dict[str, Any] = {"item": item, "form": form, "lines": bare_lines(form), "layout": layout_of(form)}
+    shown: dict[str, Any] = {
+        "item": item,
+        "form": form,
+        "lines": bare_lines(form),
+        "arrangement": arrangement_of(form),
+    }
     if phase != Phase.VOTING:
         shown["tally"] = tally_of(item)
     if phase == Phase.SYSTEM and item.prediction:

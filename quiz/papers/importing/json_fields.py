@@ -96,7 +96,7 @@ class Record:
     def key_number(self) -> int | None:
         key = None if self.named_key else self.single_key
         is_number = type(key) in (int, str) and re.fullmatch("[0-9]{1,2}", str(key))
-        return int(key) if is_number and self.listed_options else None
+        return int(str(key)) if is_number and self.listed_options else None
 
 
 def first_index(records: Iterable[Record]) -> int | None:
