@@ -58,6 +58,9 @@ def _content(fields: dict[str, str], idioms: Idioms) -> dict[str, Any]:
     if len(options) == 1 or len(options) > MAX_OPTIONS or (kind == "plain" and not options):
         message = gettext("Write 2 to %(most)d options, each on a line of its own.")
         raise ValidationError({"options": message % {"most": MAX_OPTIONS}})
+    if kind in ("plain", COMPLETE, MEANING):
+        # Cleaning turned each ideographic space between words into two spaces, which a page shows as one.
+        text, *options = (part.replace("  ", "　") for part in [text, *options])
     if kind == "plain":
         passage = {"passage": fields["passage"]} if fields["passage"] else {}
         return {"question": text, **passage, "options": options}
