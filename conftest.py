@@ -1,7 +1,13 @@
+import os
+
+# The tests start the site over a hundred times, and each start would compile it anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 pytest_plugins = [
     "chengyu_site.tests.database_fixtures",
     "chengyu_site.tests.server_fixtures",
     "chengyu_site.tests.browser_fixtures",
+    "chengyu_site.tests.ordering",
 ]
 
 

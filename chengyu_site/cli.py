@@ -1,3 +1,4 @@
+import gc
 import io
 import os
 import sys
@@ -13,6 +14,8 @@ def main() -> None:
     """Run a management command. Without one, serve the site."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chengyu_site.settings")
     _write_any_text()
+    # Importing and migrating make many objects and little garbage.
+    gc.set_threshold(100_000)
     try:
         django.setup()
         execute_from_command_line(sys.argv if sys.argv[1:] else [*sys.argv, "serve"])

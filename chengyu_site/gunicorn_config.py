@@ -5,6 +5,7 @@ import resource
 import sqlite3
 import sys
 from contextlib import closing, suppress
+from importlib import import_module
 from typing import Any
 
 from gunicorn.app.base import BaseApplication
@@ -17,6 +18,8 @@ from quiz.system.channel import Channel
 from quiz.system.host import State
 
 wsgi_app = "chengyu_site.wsgi:application"
+# The site is imported once, and the workers share it.
+preload_app = True
 _address = f"[{settings.BIND_ADDRESS}]" if ":" in settings.BIND_ADDRESS else settings.BIND_ADDRESS
 bind = f"{_address}:{settings.PORT}"
 # One more holds the model, of which each copy would take 800 MB.
@@ -68,9 +71,6 @@ def post_worker_init(worker: Any) -> None:
     system.channel = _channel
     # A request gives up the interpreter at every query. Beside a busy thread it would wait 5 ms each time.
     sys.setswitchinterval(0.001)
-    gc.freeze()
-    # By default the collector would run several times in every request.
-    gc.set_threshold(20_000)
 
 
 def on_exit(server: object) -> None:
@@ -89,7 +89,13 @@ class _Server(BaseApplication):
             self.cfg.set(name, globals()[name])
 
     def load(self) -> object:
-        return import_app(wsgi_app)
+        # By default the collector would run several times in every request.
+        gc.set_threshold(20_000)
+        application = import_app(wsgi_app)
+        # Django would import the pages only at each worker's first request.
+        import_module(settings.ROOT_URLCONF)
+        gc.freeze()
+        return application
 
 
 if __name__ == "__main__":

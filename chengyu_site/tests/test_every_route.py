@@ -121,15 +121,19 @@ def test_no_odd_field_is_a_server_error(pages):
     for client, path, text in pages:
         # A page that only takes a form does not show its fields.
         fields = {*NAME.findall(text), "page", "next"} if "<main" in text else names
+        cookies = client.cookies
         for value in ODD_VALUES:
             for method in ("get", "post"):
                 with transaction.atomic():
-                    client.force_login(client.user)
+                    # A form may log out; the rollback brings back the session, and this its cookie.
+                    client.cookies = copy.deepcopy(cookies)
                     response = getattr(client, method)(path, dict.fromkeys(fields, value))
                     transaction.set_rollback(True)
                 assert response.status_code < 500, (path, value)
                 is_page = "html" in response.get("Content-Type", "")
                 assert not is_page or "<script>alert" not in response.text, (path, value)
+        client.cookies = cookies
+        assert client.get("/account/password/").status_code == 200, "the user is still logged in"
 
 
 def test_no_odd_address_is_a_server_error(head):

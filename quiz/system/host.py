@@ -43,12 +43,15 @@ class Host:
     def state(self) -> State:
         return self._state
 
-    def start(self, name: str) -> None:
+    def start(self, name: str, after_first: Callable[[], None] = lambda: None) -> None:
         """Load the small model, so that the site answers soon, and then the one that is wanted."""
         self._start_with(FIRST_MODEL)
+        after_first()
+        self._warm_up()
         if name != FIRST_MODEL:
             self._wait_for_encoder(name)
             self._start_with(name)
+            self._warm_up()
 
     def _start_with(self, name: str) -> None:
         try:
@@ -57,7 +60,10 @@ class Host:
             logger.error("The %s model is not available: %s", name, error)
         else:
             logger.info("The system now answers with %s.", self._state.version)
-            # The first use of the whole dictionary prepares it, which no search should wait for.
+
+    def _warm_up(self) -> None:
+        """The first use of the whole dictionary prepares it, which no search should wait for."""
+        if self._model:
             self.describe("成语", 1)
         heap.trim()
 

@@ -2,13 +2,14 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from chengyu_site.database import schema
 from chengyu_site.database.backups import back_up, backup_folder, dated
+from chengyu_site.management.base import OperatorCommand
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Write the database and the secret key to one zip file, and print its path. Safe while serving."
 
     def add_arguments(self, parser: CommandParser) -> None:

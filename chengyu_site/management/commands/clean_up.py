@@ -1,14 +1,15 @@
 from datetime import timedelta
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser, call_command
+from django.core.management import CommandError, CommandParser, call_command
 from django.utils import timezone
 
+from chengyu_site.management.base import OperatorCommand
 from quiz.live.tidying import end_forgotten_games, has_played_since, keep_in_reports
 from quiz.practice.abandoned import abandoned_guests, delete_abandoned_guests
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Delete abandoned guests and expired sessions, and end forgotten games. Safe while serving."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -1,15 +1,16 @@
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandParser, call_command
+from django.core.management import CommandParser, call_command
 
 from chengyu_site.database import schema
 from chengyu_site.database.backups import back_up, backup_folder
 from chengyu_site.database.locks import setting_up
 from chengyu_site.database.scratch import delete_abandoned
+from chengyu_site.management.base import OperatorCommand
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Back up and migrate the database if need be, and load the bundled content."
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -1,13 +1,14 @@
 from pathlib import Path
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError, CommandParser
+from django.core.management import CommandError, CommandParser
 
 from chengyu_site.database.backups import restore
 from chengyu_site.database.locks import not_serving
+from chengyu_site.management.base import OperatorCommand
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = (
         "Replace the database with a backup, after backing up what it holds. Stop the site first. "
         "A backup of SQLite can be restored to PostgreSQL."

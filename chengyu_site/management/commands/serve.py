@@ -6,17 +6,18 @@ import time
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
+from django.core.management import CommandError, call_command
 from django.db import connection, connections
 
 from chengyu_site.database.locks import mark_as_serving
+from chengyu_site.management.base import OperatorCommand
 
 # The worker of a server that was killed lets go of the port within a second.
 PORT_PATIENCE_SECONDS = 3
 SHARED_KEY_NOTE = "If other servers share this database, give them all the same CHENGYU_SECRET_KEY."
 
 
-class Command(BaseCommand):
+class Command(OperatorCommand):
     help = "Prepare the database and serve the site with gunicorn. This is the default command."
 
     def handle(self, *args: Any, **options: Any) -> None:
