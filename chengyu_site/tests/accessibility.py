@@ -1,11 +1,16 @@
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT
+
+# Only the violations come back: the whole report takes long to hand over.
+VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(report => report.violations)"
 
 
 def barriers(page):
     """axe-core's serious findings on the page, and whether it is wider than the screen."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE_SCRIPT)
     found = [
         f"{page.url}: {violation['id']}: {violation['nodes'][0]['html'][:120]}"
-        for violation in Axe().run(page).response["violations"]
+        for violation in page.evaluate(VIOLATIONS)
         if violation["impact"] in ("serious", "critical")
     ]
     if page.evaluate("document.documentElement.scrollWidth > window.innerWidth"):

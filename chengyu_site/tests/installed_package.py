@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from chengyu_site.tests.servers import Site
+from chengyu_site.tests.servers import ROOT, Site
 from chengyu_site.tests.visitors import Visitor
 
 
@@ -25,6 +25,16 @@ def test_the_package_leaves_out_the_tests_and_the_corpus():
     [packages] = Path(os.environ["CHENGYU_COMMAND"]).parents[1].glob("lib/*/site-packages")
     [record] = packages.glob("chengyu-*/RECORD")
     assert "/weights/" in record.read_text() and not re.search("/tests/|/corpus/", record.read_text())
+
+
+def test_the_package_holds_every_other_file():
+    [packages] = Path(os.environ["CHENGYU_COMMAND"]).parents[1].glob("lib/*/site-packages")
+    places = dict.fromkeys(["chengyu_site", "quiz", "recommender"], packages)
+    places |= dict.fromkeys(["fixtures", "static", "templates"], packages / "chengyu_site" / "bundled")
+    for folder, place in places.items():
+        for path in (file.relative_to(ROOT) for file in (ROOT / folder).rglob("*") if file.is_file()):
+            is_left_out = {"tests", "corpus", "__pycache__"} & set(path.parts)
+            assert is_left_out or (place / path).exists(), path
 
 
 def test_the_command_serves_the_whole_site(installed):

@@ -1,4 +1,4 @@
-"""Store a small database of this release, which every later one must open. Run it once for each release:
+"""Store a small database and the exports of this release, which every later one must open. Run it once:
 
     pytest chengyu_site/tests/make_release_backup.py
 
@@ -8,6 +8,7 @@ Its people are made up. Beside the backup it writes how to log in, and what the 
 import json
 import tomllib
 import uuid
+import zipfile
 from datetime import timedelta
 
 import pytest
@@ -22,11 +23,14 @@ from quiz.classes.logins import issue_logins
 from quiz.classes.models import Assignment
 from quiz.classes.system_answers import let_system_answer
 from quiz.idioms.models import Idiom
+from quiz.papers.exporting import to_excel, to_json_lines, to_word
+from quiz.papers.exporting.examples import EXAMPLES
 from quiz.practice.models import Mode
 from quiz.practice.tests.playing import answer, play, start, steps
 from quiz.problems.models import ProblemSet
 
 VERSION = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+FOLDER = ROOT / "chengyu_site" / "tests" / "releases"
 PAPER = """1．文章已经很完整，再加一段就是____了。
 A．画蛇添足 B．守株待兔
 答案：A
@@ -78,9 +82,8 @@ def test_store_this_release(real_passwords, transactional_db, bank, client_for):
     release_results(exam, timezone.now())
     assert exam.attempts.get().responses.count() == 2
 
-    folder = ROOT / "chengyu_site" / "tests" / "releases"
-    assert not (folder / f"{VERSION}.zip").exists(), "a release's database is never made again"
-    back_up(folder / f"{VERSION}.zip").chmod(0o644)
+    assert not (FOLDER / f"{VERSION}.zip").exists(), "a release's database is never made again"
+    back_up(FOLDER / f"{VERSION}.zip").chmod(0o644)
     facts = {
         "guest_session": guest.cookies["sessionid"].value,
         "logins": {"teacher": PASSWORD, slip.username: slip.password},
@@ -88,4 +91,13 @@ def test_store_this_release(real_passwords, transactional_db, bank, client_for):
         "edited": {edited.text: "管理员改过的释义。"},
         "exam": exam.get_absolute_url(),
     }
-    (folder / f"{VERSION}.json").write_text(json.dumps(facts, ensure_ascii=False, indent=1) + "\n")
+    (FOLDER / f"{VERSION}.json").write_text(json.dumps(facts, ensure_ascii=False, indent=1) + "\n")
+
+
+def test_store_this_releases_exports():
+    problems = [[each.problem.to_json(), each.answer, each.explanation] for each in EXAMPLES]
+    with zipfile.ZipFile(FOLDER / f"{VERSION}-exports.zip", "x", zipfile.ZIP_DEFLATED) as exports:
+        exports.writestr("set.docx", to_word("练习", EXAMPLES))
+        exports.writestr("set.xlsx", to_excel("练习", EXAMPLES))
+        exports.writestr("set.jsonl", to_json_lines(EXAMPLES))
+        exports.writestr("problems.json", json.dumps(problems, ensure_ascii=False))

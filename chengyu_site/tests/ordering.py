@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-# Roughly the seconds that a test takes, by the dearest fixture that it uses.
-SECONDS = {"postgres": 20, "own_site": 12, "browser": 5, "pages": 6, "small": 3, "prepared": 2, "model": 1}
+# Roughly the seconds that a test takes, by the dearest fixture or class that its file uses.
+SECONDS = {"postgres": 20, "own_site": 12, "browser": 5, "pages": 6, "Site": 3, "prepared": 5, "model": 1}
 OTHERWISE = 0.1
 
 
@@ -20,5 +20,6 @@ def pytest_collection_modifyitems(config, items):
         return
     seconds = Counter()
     for item in items:
-        seconds[item.path] += max((SECONDS.get(name, OTHERWISE) for name in item.fixturenames), default=0)
+        used = SECONDS.keys() & {*item.fixturenames, *vars(item.module)}
+        seconds[item.path] += max(map(SECONDS.get, used), default=OTHERWISE)
     items.sort(key=lambda item: (-seconds[item.path], item.path))

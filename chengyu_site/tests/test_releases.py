@@ -1,13 +1,18 @@
-"""Every database that a release has made must open whole. make_release_backup.py stores them."""
+"""What a release has written must open whole. make_release_backup.py stores them."""
 
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
 
 from chengyu_site.tests.servers import Site
 from chengyu_site.tests.visitors import Visitor
+from quiz.papers.importing import read_file
+from quiz.papers.tests.papers import IDIOMS
+
+pytestmark = pytest.mark.parametrize("version", ["0.1.0"])
 
 RELEASES = Path(__file__).parent / "releases"
 # What a new release's content replaces, and what Django keeps for itself.
@@ -28,7 +33,6 @@ def users_tables(site):
     }
 
 
-@pytest.mark.parametrize("version", ["0.1.0"])
 def test_the_database_of_a_release_opens_whole(tmp_path, version):
     facts = json.loads((RELEASES / f"{version}.json").read_text())
     shutil.unpack_archive(RELEASES / f"{version}.zip", tmp_path)
@@ -59,3 +63,20 @@ def test_the_database_of_a_release_opens_whole(tmp_path, version):
             person = Visitor(site)
             person.post("/account/login/", {"username": username, "password": password})
             assert "测验" in person.get(facts["exam"]).text
+
+
+def test_the_backup_of_a_release_is_restored_whole(tmp_path, version):
+    shutil.unpack_archive(RELEASES / f"{version}.zip", tmp_path / "then")
+    then, now = Site(tmp_path / "then"), Site(tmp_path / "now")
+    now.manage("restore", RELEASES / f"{version}.zip")
+    for table, columns in users_tables(then).items():
+        assert rows_of(now, table, columns) >= rows_of(then, table, columns), table
+    assert (now.data_dir / "secret_key").read_text() == (then.data_dir / "secret_key").read_text()
+
+
+@pytest.mark.parametrize("name", ["set.docx", "set.xlsx", "set.jsonl"])
+def test_a_set_that_a_release_exported_is_imported_whole(version, name):
+    with zipfile.ZipFile(RELEASES / f"{version}-exports.zip") as exports:
+        reading, problems = read_file(exports.read(name), IDIOMS), json.loads(exports.read("problems.json"))
+    assert reading.skipped == []
+    assert [[draft.content, draft.answer, draft.explanation] for draft in reading.drafts] == problems

@@ -1,10 +1,13 @@
 """Several processes that share one model."""
 
+import os
+import sys
 from contextlib import suppress
 
 import psutil
 import pytest
 
+from chengyu_site.model_worker import NICENESS
 from chengyu_site.tests.servers import wait_until
 from chengyu_site.tests.visitors import Visitor
 
@@ -56,3 +59,11 @@ def test_another_process_takes_over_the_model_of_one_that_dies(shared):
     visitor = Visitor(shared)
     assert visitor.answer(visitor.start_round(), 1).status_code == 302
     assert len(hosts(shared)) == 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux gives each thread a priority")
+def test_the_model_gives_way_to_pages_only_once_it_has_loaded(site):
+    [host] = hosts(site)
+    lowered = min(19, os.nice(0) + NICENESS)
+    wait_until(lambda: lowered in {os.getpriority(os.PRIO_PROCESS, each.id) for each in host.threads()}, 30)
+    assert host.nice() == os.nice(0)

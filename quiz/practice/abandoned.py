@@ -4,12 +4,13 @@ from datetime import datetime
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.expressions import Combinable
 
 from quiz.accounts.models import User
 from quiz.practice.models import Answer, Round
 
 
-def abandoned_guests(since: datetime, *conditions: Exists) -> QuerySet[User]:
+def abandoned_guests(since: datetime, *conditions: Combinable) -> QuerySet[User]:
     """`conditions` are those of the apps that this one must not import."""
     return User.objects.filter(
         *conditions,
@@ -20,7 +21,7 @@ def abandoned_guests(since: datetime, *conditions: Exists) -> QuerySet[User]:
     )
 
 
-def delete_abandoned_guests(since: datetime, *conditions: Exists) -> int:
+def delete_abandoned_guests(since: datetime, *conditions: Combinable) -> int:
     """One a transaction, so that learners' answers are stored in between."""
     deleted = 0
     for pk in list(abandoned_guests(since, *conditions).values_list("pk", flat=True)):
