@@ -26,7 +26,7 @@ class NameField(forms.CharField):
 
 
 class NewClassForm(forms.Form):
-    name = forms.CharField(label=_("Name of the class"), max_length=100, label_suffix="")
+    name = forms.CharField(label=_("Name of the class"), max_length=100)
     # The set that the teacher was about to assign.
     set = forms.IntegerField(required=False, min_value=1)
 
@@ -43,11 +43,11 @@ class ClassForm(forms.ModelForm):
 
 
 class JoinForm(forms.Form):
-    name = NameField(label=_("Your name, as your teacher knows it"), label_suffix="")
+    name = NameField(label=_("Your name, as your teacher knows it"))
 
 
 class RenameForm(forms.Form):
-    name = NameField(label=_("Name"), label_suffix="")
+    name = NameField(label=_("Name"))
 
     def __init__(self, data: Any, member: Member) -> None:
         super().__init__(data, initial={"name": member.name})
@@ -63,7 +63,6 @@ class RenameForm(forms.Form):
 class RosterForm(forms.Form):
     roster = forms.CharField(
         label=_("Names"),
-        label_suffix="",
         max_length=MAX_ROSTER_LENGTH,
         # A leading tab is an empty cell.
         strip=False,
@@ -111,7 +110,7 @@ class AcceptedField(forms.CharField):
 
 class KeyForm(forms.Form):
     def __init__(self, data: Any, item: Item) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         shape, form = item.question.shape, item.question.form
         if shape.choice_count:
             options = [
@@ -149,9 +148,7 @@ class ExplanationForm(forms.Form):
     )
 
     def __init__(self, data: Any, item: Item) -> None:
-        super().__init__(
-            data, label_suffix="", initial={name: getattr(item, name) for name in self.base_fields}
-        )
+        super().__init__(data, initial={name: getattr(item, name) for name in self.base_fields})
         if item.is_explanation_outdated and item.explanation:
             # Or a teacher who mends only the Chinese would bring the outdated English back.
             self.initial["explanation_en"] = ""

@@ -53,7 +53,7 @@ class ScheduleForm(forms.Form):
     )
 
     def __init__(self, data: Any, now: datetime, **kwargs: Any) -> None:
-        super().__init__(data, label_suffix="", **kwargs)
+        super().__init__(data, **kwargs)
         self.now = now
 
     def full_clean(self) -> None:
@@ -186,7 +186,7 @@ class AllowanceForm(forms.Form):
 
     def __init__(self, data: Any, now: datetime, allowance: Allowance, attempt: Attempt | None) -> None:
         initial = {"extra_minutes": allowance.extra_minutes or None, "deadline": allowance.deadline}
-        super().__init__(data, label_suffix="", initial=initial)
+        super().__init__(data, initial=initial)
         self.now, self.allowance, assignment = now, allowance, allowance.assignment
         self.fields["deadline"].help_text = assignment.time_zone
         if not assignment.is_exam:

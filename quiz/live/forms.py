@@ -25,9 +25,6 @@ class RulesForm(forms.ModelForm):
         model = Game
         fields = ("title", "seconds", "team_count", "shows_leaderboard", "counts_speed")
 
-    def __init__(self, data: Any, **options: Any) -> None:
-        super().__init__(data, label_suffix="", **options)
-
     def rules(self) -> list[forms.BoundField]:
         return [self[name] for name in RulesForm.Meta.fields]
 
@@ -93,7 +90,7 @@ class PlayerForm(forms.Form):
     def __init__(self, data: Any, game: Game, player: Player | None = None, **options: Any) -> None:
         if player:
             options |= {"initial": {"name": player.name, "team": player.team}}
-        super().__init__(data, label_suffix="", **options)
+        super().__init__(data, **options)
         teams = [(team.value, team.label) for team in game.teams]
         self.fields["team"].choices = [("", _("The smallest")), *teams]  # type: ignore[attr-defined]
         if not teams:

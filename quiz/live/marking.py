@@ -55,7 +55,9 @@ def _mark(item: Item, now: datetime, earlier_key: Key | None) -> None:
     votes = latest_votes(item.votes.select_related("player").order_by("ballot"))
     # In one order, so that two games with the same pupils cannot wait for each other.
     users = User.objects.select_for_update(no_key=True).order_by("pk")
-    learners = {user.pk: user for user in users.filter(pk__in=[vote.player.user_id for vote in votes])}
+    learners: dict[int | None, User] = {
+        user.pk: user for user in users.filter(pk__in=[vote.player.user_id for vote in votes])
+    }
     by_marks: dict[int, list[int]] = {}
     for vote in votes:
         by_marks.setdefault(sum(form.marks(item.key, vote.choice)), []).append(vote.pk)

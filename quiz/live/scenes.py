@@ -37,10 +37,11 @@ def phone_scene(player: Player, now: datetime) -> dict[str, Any]:
         return scene
     item = game.present_item()
     vote = latest_vote(player, item)
-    scene |= {"shape": item.question.shape, "choice": vote.choice if vote else None}
+    choice = vote.choice if vote else None
+    scene |= {"shape": item.question.shape, "choice": choice}
     scene["has_voted"] = vote is not None and vote.ballot == game.ballot
     if phase in (Phase.KEY, Phase.STANDINGS):
-        scene |= {"item": item, "vote": vote, "feedback": feedback_on(item, scene["choice"])}
+        scene |= {"item": item, "vote": vote, "feedback": feedback_on(item, choice)}
     return scene
 
 
@@ -50,7 +51,7 @@ def projector_stamp(game: Game, now: datetime) -> str:
 
 def projector_scene(game: Game, now: datetime) -> dict[str, Any]:
     # The stamp is taken first, so that a vote which arrives meanwhile is shown by the next request.
-    scene = {"stamp": projector_stamp(game, now)} | _common(game, now)
+    scene: dict[str, Any] = {"stamp": projector_stamp(game, now)} | _common(game, now)
     phase, (scene["present"], scene["answered"]) = scene["phase"], _turnout(game)
     scene |= {"match": match_of(game), "next": next_phase(game, phase), "may_repeat": phase in BEFORE_THE_KEY}
     if phase == Phase.LOBBY:

@@ -67,7 +67,7 @@ class ProblemForm(forms.Form):
     def __init__(self, data: Any = None, draft: Draft | None = None, name: str = "new") -> None:
         self.original = draft
         initial = as_typed(draft) if draft else {}
-        super().__init__(data, initial=initial, auto_id=f"{name}-%s", label_suffix="")
+        super().__init__(data, initial=initial, auto_id=f"{name}-%s")
 
     def clean(self) -> None:
         if not self.errors:

@@ -52,7 +52,7 @@ class UploadForm(forms.Form):
     )
 
     def __init__(self, data: Any = None, files: Any = None) -> None:
-        super().__init__(data, files, label_suffix="")
+        super().__init__(data, files)
         self.fields["text"].validators.clear()  # the reader drops the null characters that PDFs leave
 
     def clean(self) -> None:
@@ -92,7 +92,7 @@ class DestinationForm(forms.Form):
 
 class SaveForm(DestinationForm):
     def __init__(self, owner: User, data: Any = None, title: str = "", into: int | None = None) -> None:
-        super().__init__(data, initial={"title": title, "into": into}, label_suffix="")
+        super().__init__(data, initial={"title": title, "into": into})
         self.offer(owner.problem_sets.all())
 
 
@@ -103,7 +103,7 @@ class MoveForm(DestinationForm):
     )
 
     def __init__(self, origin: ProblemSet, data: Any = None) -> None:
-        super().__init__(data, label_suffix="")
+        super().__init__(data)
         self.problems = origin.problems.order_by("position", "pk")
         self.fields["chosen"].choices = self.problems.values_list("pk", "position")  # type: ignore[attr-defined]
         self.fields["title"].label = _("Title of the new set")
@@ -127,7 +127,7 @@ class SetForm(forms.ModelForm):
         fields = ["title", "is_shared"]
 
     def __init__(self, data: Any = None, instance: ProblemSet | None = None) -> None:
-        super().__init__(data, instance=instance, label_suffix="")
+        super().__init__(data, instance=instance)
 
 
 class DrawForm(DestinationForm):
@@ -145,7 +145,7 @@ class DrawForm(DestinationForm):
     field_order = ["into", "title"]
 
     def __init__(self, data: Any = None, owner: User | None = None, into: str | None = None) -> None:
-        super().__init__(data, initial={"into": into}, label_suffix="")
+        super().__init__(data, initial={"into": into})
         self.offer(ProblemSet.objects.filter(owner=owner))
         self.stock = stock()
         for name, choices, held in (

@@ -41,7 +41,7 @@ def settings(request: UserRequest, classroom_id: int) -> HttpResponse:
     taught = taught_class(request, classroom_id)
     # A copy, because an invalid form still writes to its instance.
     copy = taught_class(request, classroom_id)
-    form = ClassForm(request.POST if request.method == "POST" else None, instance=copy, label_suffix="")
+    form = ClassForm(request.POST if request.method == "POST" else None, instance=copy)
     if form.is_valid():
         return redirect(form.save())
     return render(request, "classes/settings.html", {"classroom": taught, "form": form})
