@@ -156,6 +156,7 @@ CONTENT_SECURITY_POLICY = {
 LANGUAGE_CODE = "en"
 LANGUAGES = [("zh-hans", "简体中文"), ("zh-hant", "繁體中文"), ("en", "English")]
 LANGUAGE_COOKIE_AGE = SESSION_COOKIE_AGE
+FORMAT_MODULE_PATH = "chengyu_site.formats"
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
 TIME_ZONE = environment.time_zone("CHENGYU_TIME_ZONE", "Asia/Shanghai")
 

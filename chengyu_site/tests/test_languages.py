@@ -67,7 +67,9 @@ def test_every_message_in_a_template_is_in_the_catalogue():
     known = {entry.msgid for entry in polib.pofile(CATALOGUE)}
     source = "".join(templatize(path.read_text()) for path in (ROOT / "templates").rglob("*.html"))
     used = set(re.findall(r"\bn?gettext\(u'([^'\\]+)'", source))
-    used |= set(re.findall(r'\b_\("([^"]+)"\)', source))
+    # makemessages misses a call inside a Jinja expression, so these are read as they are written.
+    jinja = "".join(path.read_text() for path in (ROOT / "templates" / "jinja").rglob("*.html"))
+    used |= set(re.findall(r'\b_\("([^"]+)"\)', source + jinja))
     assert len(used) > 100 and used - known == set()
 
 

@@ -6,7 +6,6 @@ from itertools import accumulate
 
 from quiz.problems.feedback import build_feedback
 from quiz.problems.forms import Form
-from quiz.problems.forms.recall import RecallForm
 from quiz.problems.models import Prediction
 from quiz.problems.rows import Feedback, Row
 from quiz.problems.segments import Segment, segments
@@ -25,7 +24,7 @@ class Line:
 
 def arrangement_of(form: Form) -> str:
     """The class in live.css that arranges this kind of question."""
-    if isinstance(form, RecallForm) and form.completes:
+    if form.blanks_are_characters:
         return "of-characters"
     if bare_lines(form)[0].label:
         return "of-sentences" if form.shape.choice_count <= 4 else ""

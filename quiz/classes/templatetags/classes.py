@@ -17,8 +17,7 @@ register = template.Library()
 def local_time(assignment: Assignment, moment: datetime) -> str:
     """The moment in the assignment's time zone."""
     local = moment.astimezone(ZoneInfo(assignment.time_zone))
-    # Django's Chinese format writes January as 01月.
-    day = date_format(local, "MONTH_DAY_FORMAT").lstrip("0")
+    day = date_format(local, "MONTH_DAY_FORMAT")
     return format_html(
         '<time datetime="{}">{} {}</time>', local.isoformat("T", "seconds"), day, f"{local:%H:%M}"
     )

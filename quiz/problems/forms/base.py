@@ -63,6 +63,11 @@ class Form(ABC, Generic[S]):
     # Words must not be broken at the end of a line, as sentences may.
     options_are_words: ClassVar[bool] = False
 
+    @property
+    def blanks_are_characters(self) -> bool:
+        """Such blanks are drawn narrow, and the idioms around them are not broken."""
+        return False
+
     # Reading it
 
     @staticmethod

@@ -47,6 +47,10 @@ class RecallForm(WriteInForm):
         return cast(Recall, self.shape).task == COMPLETE
 
     @property
+    def blanks_are_characters(self) -> bool:
+        return self.completes
+
+    @property
     def prompt(self) -> str:
         return (
             _("Write in the missing characters.")
