@@ -1,7 +1,10 @@
+import gc
 import os
 
 # The tests start the site over a hundred times, and each start would compile it anew.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+# As in a server. By default the collector would run several times in every request.
+gc.set_threshold(100_000)
 
 pytest_plugins = [
     "chengyu_site.tests.database_fixtures",
