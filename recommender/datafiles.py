@@ -9,7 +9,16 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from recommender.problems import BLANK, MAX_IDIOM_LENGTH, Cloze, Problem, ProblemError, parse_problem
+from recommender.priors import CONNOTATIONS
+from recommender.problems import (
+    BLANK,
+    MAX_IDIOM_LENGTH,
+    Cloze,
+    Coherence,
+    Problem,
+    ProblemError,
+    parse_problem,
+)
 
 T = TypeVar("T")
 PAPER_BLANK = re.compile("[～~]")
@@ -18,6 +27,10 @@ CHID_BLANK = re.compile(r"#idiom\d*#")
 
 class DataError(ValueError):
     """A file cannot be used; the message names the place and the cause."""
+
+
+class Abstention(ProblemError):
+    """The line is a sound question, of a form that the models do not answer."""
 
 
 class Keyed(NamedTuple):
@@ -42,6 +55,15 @@ class Use(NamedTuple):
     @property
     def text(self) -> str:
         return self.left + self.idiom + self.right
+
+
+class Note(NamedTuple):
+    """What a teacher would warn of in an idiom."""
+
+    idiom: str
+    mistaken_for: list[str]
+    means: list[str]
+    connotation: str | None
 
 
 def read_lines(path: Path) -> Iterator[tuple[int, str]]:
@@ -90,18 +112,27 @@ def _from_chid(record: dict[str, Any]) -> dict[str, Any]:
 
 def parse_problems(line: str) -> list[Problem]:
     """The line's problem without its key. A ChID passage gives one problem for each blank."""
-    return [parse_problem(record) for record in _split_blanks(parse_record(line))]
+    return [parse_problem(record) for record in _split_blanks(_answerable(parse_record(line)))]
 
 
 def parse_keyed(line: str) -> list[Keyed]:
     keyed = []
-    for record in _split_blanks(parse_record(line)):
+    for record in _split_blanks(_answerable(parse_record(line))):
         problem = parse_problem(record)
         human = record.get("human")
         if human is not None and (type(human) not in (int, float) or not 0 <= human <= 1):
             raise ProblemError('"human" must be a share from 0 to 1')
         keyed.append(Keyed(problem, _key(record, problem), human))
     return keyed
+
+
+def _answerable(record: dict[str, Any]) -> dict[str, Any]:
+    if "sentences" not in record:
+        if isinstance(record.get("question"), str) and "text" not in record:
+            raise Abstention("the models do not answer plain questions")
+        if "task" in record and isinstance(record.get("text"), str) and not record.get("options"):
+            raise Abstention("the models do not answer recall questions")
+    return record
 
 
 def _split_blanks(record: dict[str, Any]) -> list[dict[str, Any]]:
@@ -140,7 +171,21 @@ def _is_idiom(value: object) -> bool:
 
 
 def read_problems(path: Path) -> list[Keyed]:
-    return [keyed for line in read_file(path, parse_keyed) for keyed in line]
+    """Without the questions that the models do not answer."""
+    return read_answerable(path)[0]
+
+
+def read_answerable(path: Path) -> tuple[list[Keyed], int]:
+    """The problems that the models answer, and the number of the others."""
+
+    def parse(line: str) -> list[Keyed]:
+        try:
+            return parse_keyed(line)
+        except Abstention:
+            return []
+
+    lines = list(read_file(path, parse))
+    return [keyed for line in lines for keyed in line], lines.count([])
 
 
 def read_uses(path: Path) -> list[Use]:
@@ -160,9 +205,20 @@ def _parse_uses(line: str, source: str) -> list[Use]:
             raise ProblemError('"correct" must be true or false')
         return [Use(*text.partition(idiom), source, record["correct"], judged=True)]
     problem = parse_problem(record)
+    key = _key(record, problem)
+    if isinstance(problem, Coherence) and isinstance(key, int):
+        # The key names all the sentences that are as asked, so it settles the others too.
+        return [
+            Use(
+                *s.text.partition(s.idiom),
+                source,
+                (i in problem.choices[key]) == (problem.ask == "correct"),
+                True,
+            )
+            for i, s in enumerate(problem.sentences)
+        ]
     if not isinstance(problem, Cloze):
         raise ProblemError("a training sentence must be a cloze")
-    key = _key(record, problem)
     idioms = problem.options[key] if isinstance(key, int) else key
     pieces = problem.text.split(BLANK)
     parts = [part for pair in zip(pieces, [*idioms, ""], strict=True) for part in pair]
@@ -182,3 +238,29 @@ def read_definitions(path: Path) -> dict[str, str]:
         return idiom.strip(), definition.strip()
 
     return dict(read_file(path, parse))
+
+
+def read_counts(path: Path) -> dict[str, int]:
+    def parse(line: str) -> tuple[str, int]:
+        idiom, _, count = line.partition("\t")
+        if not _is_idiom(idiom) or not count.strip().isdecimal():
+            raise ProblemError("a line must be an idiom, a tab and a whole number")
+        return idiom, int(count)
+
+    return dict(read_file(path, parse))
+
+
+def read_notes(path: Path) -> list[Note]:
+    def parse(line: str) -> Note:
+        record = parse_record(line)
+        idiom, connotation = record.get("idiom"), record.get("connotation")
+        mistaken, means = record.get("mistaken_for", []), record.get("means", [])
+        if not all(
+            isinstance(idioms, list) and all(map(_is_idiom, idioms)) for idioms in ([idiom], mistaken, means)
+        ):
+            raise ProblemError('a note needs an "idiom"; "mistaken_for" and "means" must be lists of idioms')
+        if connotation not in (None, *CONNOTATIONS):
+            raise ProblemError(f'"connotation" must be one of {", ".join(CONNOTATIONS)}')
+        return Note(str(idiom), mistaken, means, connotation)
+
+    return list(read_file(path, parse))

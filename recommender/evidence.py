@@ -1,14 +1,22 @@
-"""What a network says of each candidate in each place, before the pieces are weighed."""
+"""Runs a network in batches and names its scores. `Calibration` holds a weight for each name."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import torch
 from torch import Tensor
 
-from recommender.networks.base import MAX_DEFINITION_LENGTH, Context, Entry, Network
+from recommender.misuse import MisuseDetector
+from recommender.networks.base import (
+    MAX_DEFINITION_LENGTH,
+    Candidates,
+    Context,
+    DefinedIdiom,
+    Evidence,
+    Network,
+)
 from recommender.networks.bert import Bert
+from recommender.priors import Priors
 from recommender.slots import Slot
 
 BATCH_SIZE = 16
@@ -16,9 +24,6 @@ BATCH_SIZE = 16
 BATCH_CHARACTERS = 768
 # The whole dictionary attending over a long text at once would take 200 MB.
 CANDIDATES_AT_ONCE = 2048
-
-# One value per candidate under each name.
-Evidence = dict[str, Tensor]
 
 
 def weigh(evidence: Mapping[str, Tensor], weights: Mapping[str, float]) -> Tensor:
@@ -36,20 +41,18 @@ def _batches(lengths: Sequence[int]) -> Iterator[slice]:
         yield slice(start, None)
 
 
-@dataclass
-class Candidates:
-    idioms: Sequence[str]
-    meanings: Tensor  # (C, D)
-    usages: Tensor  # (C, D)
-    frequencies: Tensor  # (C,)
-    # BERT only: the distinct characters' embeddings, and each idiom's four indexes (C, 4) among them.
-    spelling: tuple[Tensor, Tensor] | None
-
-
 class Reader:
-    def __init__(self, network: Network, lexicon: Mapping[str, str]) -> None:
+    def __init__(
+        self,
+        network: Network,
+        lexicon: Mapping[str, str],
+        priors: Priors | None = None,
+        contrasts: Mapping[str, Tensor] | None = None,
+    ) -> None:
         self.network = network
         self.lexicon = lexicon
+        self.priors = priors or Priors()
+        self.misuse = MisuseDetector(network, self.priors, contrasts or {})
 
     def read(self, slots: Sequence[Slot]) -> Iterator[Context]:
         """One context per slot, computed a batch at a time."""
@@ -57,13 +60,13 @@ class Reader:
             context = self.network.read(slots[batch])
             yield from (context[row : row + 1] for row in range(len(context.blank)))
 
-    def entry(self, idiom: str, definitions: Mapping[str, str]) -> Entry:
-        return Entry(idiom, self.lexicon.get(idiom) or definitions.get(idiom, ""))
+    def entry(self, idiom: str, definitions: Mapping[str, str]) -> DefinedIdiom:
+        return DefinedIdiom(idiom, self.lexicon.get(idiom) or definitions.get(idiom, ""))
 
     def candidates(self, idioms: Sequence[str], definitions: Mapping[str, str]) -> Candidates:
+        """Meanings are looked up where they are stored, and encoded otherwise."""
         network = self.network
-        rows = network.tensor([network.rows.get(idiom, -1) for idiom in idioms])
-        meanings = network.meanings[rows]
+        candidates = network.candidates(idioms)
         fresh = [
             index
             for index, idiom in enumerate(idioms)
@@ -71,37 +74,32 @@ class Reader:
         ]
         for start in range(0, len(fresh), BATCH_SIZE):
             batch = fresh[start : start + BATCH_SIZE]
-            meanings[batch] = network.define([self.entry(idioms[index], definitions) for index in batch])
-        trained = (rows >= 0) & (rows < network.trained)
-        spelling = None
-        if isinstance(network, Bert):
-            characters, indexes = network.spell(idioms).unique(return_inverse=True)
-            spelling = network.encoder.characters(characters), indexes
-        usages = network.usage[rows * trained] * trained[:, None]
-        return Candidates(idioms, meanings, usages, network.frequencies[rows] * trained, spelling)
+            candidates.meanings[batch] = network.define([self.entry(idioms[i], definitions) for i in batch])
+        return candidates
 
     @cached_property
     def dictionary(self) -> Candidates:
         return self.candidates(list(self.lexicon), {})
 
     def evidence(self, context: Context, candidates: Candidates) -> tuple[Evidence, Tensor]:
-        """Also each candidate's attention (C, T)."""
-        meanings, usages = candidates.meanings, candidates.usages
-        parts = zip(meanings.split(CANDIDATES_AT_ONCE), usages.split(CANDIDATES_AT_ONCE), strict=True)
-        found = [self.network.attend(context, meaning, meaning + usage) for meaning, usage in parts]
-        attention, attended = (torch.cat(pieces, dim=1) for pieces in zip(*found, strict=True))
-        evidence = {
-            "meaning": meanings @ context.blank[0],
-            "usage": usages @ context.blank[0],
-            "attended": attended[0],
-            "frequency": candidates.frequencies,
-            "unseen": (candidates.frequencies == 0).float(),
+        """The scores (C,) of the candidates in one context, and their attention (C, T)."""
+        starts = range(0, len(candidates.idioms), CANDIDATES_AT_ONCE)
+        parts = [self.network.score(context, candidates[i : i + CANDIDATES_AT_ONCE]) for i in starts]
+        evidence = {name: torch.cat([scores[name][0] for scores, _ in parts]) for name in parts[0][0]}
+        evidence |= {"frequency": candidates.frequencies, "unseen": (candidates.frequencies == 0).float()}
+        return evidence, torch.cat([attention[0] for _, attention in parts])
+
+    def dictionary_evidence(self, context: Context) -> tuple[Evidence, Tensor]:
+        """`evidence` for every idiom of the dictionary, with how common each is."""
+        evidence, attention = self.evidence(context, self.dictionary)
+        return evidence | self._log_counts, attention
+
+    @cached_property
+    def _log_counts(self) -> Evidence:
+        counts = {"occurrences": self.priors.occurrences, "offered": self.priors.offered}
+        return {
+            name: torch.tensor([c[idiom] for idiom in self.lexicon]).log1p() for name, c in counts.items()
         }
-        if isinstance(self.network, Bert) and candidates.spelling and context.letters is not None:
-            embeddings, indexes = candidates.spelling
-            letters = context.letters[0] - self.network.usual_letters
-            evidence["letters"] = (embeddings @ letters.T).gather(0, indexes).mean(1)
-        return evidence, attention[0]
 
     def use_evidence(
         self, uses: Sequence[tuple[Slot, str]], definitions: Mapping[str, str]
@@ -114,18 +112,10 @@ class Reader:
             if isinstance(network, Bert):
                 verdicts = network.verdicts([(slot, self.entry(idiom, definitions)) for slot, idiom in batch])
             for index, context in enumerate(self.read([slot for slot, _ in batch])):
-                found, attention = self.evidence(context, self.candidates([batch[index][1]], definitions))
-                rivals = (self._trained_vectors @ context.blank[0]).logsumexp(0)
-                evidence = {
-                    # How much the idiom is expected there, against all the idioms that might be.
-                    "expected": found["meaning"] + found["usage"] - rivals,
-                    "frequency": found["frequency"],
-                    "constant": torch.ones_like(found["frequency"]),
-                }
+                used = self.candidates([batch[index][1]], definitions)
+                found, attention = self.evidence(context, used)
+                evidence = self.misuse.evidence(context, used)
+                evidence |= {"frequency": found["frequency"], "constant": torch.ones(1)}
                 if verdicts is not None:
                     evidence |= {"letters": found["letters"], "verdict": verdicts[index : index + 1]}
                 yield evidence, attention[0], context.offsets[0]
-
-    @cached_property
-    def _trained_vectors(self) -> Tensor:
-        return self.network.meanings[: self.network.trained] + self.network.usage

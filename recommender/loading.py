@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from recommender.interface import ModelUnavailable
 from recommender.manifest import Manifest, Reliability
+from recommender.priors import PRIORS_FILE, Priors
 from recommender.resources import WEIGHTS_DIR
 
 if TYPE_CHECKING:
@@ -25,7 +26,7 @@ def load(name: str, cache_dir: Path | None = None, *, weights: Path | None = Non
     from recommender.lexicon import read_lexicon
     from recommender.networks.int8 import int8_is_supported
     from recommender.solver import Solver
-    from recommender.storage import load_network
+    from recommender.storage import CONTRASTS_FILE, load_contrasts, load_network
     from recommender.words import load_segmenter
 
     folder = weights or _shipped(name)
@@ -38,12 +39,14 @@ def load(name: str, cache_dir: Path | None = None, *, weights: Path | None = Non
         raise ModelUnavailable(f"CHENGYU_PRECISION must be int8 or fp32, not {precision}.")
     network = load_network(name, folder, int8=precision == "int8" and int8_is_supported())
     load_segmenter(cache_dir)
-    return Solver(Reader(network, read_lexicon()), manifest)
+    priors = Priors.read(folder) if PRIORS_FILE in manifest.checksums else Priors()
+    contrasts = load_contrasts(folder) if CONTRASTS_FILE in manifest.checksums else {}
+    return Solver(Reader(network, read_lexicon(), priors, contrasts), manifest)
 
 
 @cache
 def check_reliability(name: str) -> Reliability:
-    """How well the shipped model's `judge` did on sentences and idioms that it was not trained to judge."""
+    """How well the shipped model's `judge` did on real sentences that it was not trained on."""
     reliability = Manifest.read(_shipped(name)).reliability
     if reliability is None:
         raise ModelUnavailable(f"The {name} model is not calibrated. Run manage.py calibrate.")

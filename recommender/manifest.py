@@ -8,6 +8,8 @@ from pathlib import Path
 from recommender.interface import ModelUnavailable
 
 MANIFEST = "model.json"
+# Part of every model's version. Raise it when the code gives other predictions from the same files.
+SCORING_REVISION = 2
 
 
 @dataclass(frozen=True)
@@ -20,19 +22,27 @@ class Reliability:
     # The share of correctly used idioms that raise one.
     false_alarms: float
     sample_size: int
+    # The share of correct uses in ordinary exam passages that raise one, where that was measured.
+    passage_false_alarms: float | None = None
 
 
 @dataclass
 class Calibration:
     """Weights by the name of the evidence that they multiply; what is not named counts for nothing."""
 
+    # For choosing among options.
     choice: dict[str, float] = field(default_factory=lambda: {"meaning": 1, "usage": 1, "attended": 1})
     # The logarithm of the factor by which a problem's scores are multiplied.
     sharpness: dict[str, float] = field(default_factory=dict)
+    # For ranking the whole dictionary.
     open: dict[str, float] = field(
         default_factory=lambda: {"meaning": 1, "usage": 1, "attended": 1, "frequency": 1}
     )
+    # For the log-odds that an idiom is used correctly.
     fit: dict[str, float] = field(default_factory=lambda: {"expected": 0.5, "verdict": 0.5, "constant": 4})
+    # `gated` is added to `choice` in proportion to the sigmoid of the problem's features, weighed by `gate`.
+    gated: dict[str, float] = field(default_factory=dict)
+    gate: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -44,7 +54,7 @@ class Manifest:
 
     @property
     def version(self) -> str:
-        content = json.dumps([self.checksums, asdict(self.calibration)], sort_keys=True)
+        content = json.dumps([SCORING_REVISION, self.checksums, asdict(self.calibration)], sort_keys=True)
         return f"{self.name}-{hashlib.sha256(content.encode()).hexdigest()[:8]}"
 
     @classmethod

@@ -4,19 +4,23 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from recommender.problems import BLANK
+from recommender.problems import BLANK, Cloze
 from recommender.words import Span
 
 # Characters kept on each side of the place.
 REACH = 96
+# A text up to this long is read whole: an exam's clue may lie anywhere in its passage.
+WHOLE_TEXT = 320
 
 
 class Slot(NamedTuple):
     left: str
     right: str
+    # Shorter than BLANK where the options are ordinary words: one mask for each of their characters.
+    blank: str = BLANK
 
-    def filled(self, idiom: str = BLANK) -> str:
-        return self.left + idiom + self.right
+    def filled(self, idiom: str | None = None) -> str:
+        return self.left + (self.blank if idiom is None else idiom) + self.right
 
 
 class Passage(NamedTuple):
@@ -29,13 +33,23 @@ def blank_spans(text: str) -> list[Span]:
     return [match.span() for match in re.finditer(BLANK, text)]
 
 
-def passage_at(text: str, holes: Sequence[Span], target: int = 0, fillers: Sequence[str] = ()) -> Passage:
+def cloze_passages(problem: Cloze) -> list[Passage]:
+    """One passage for each blank, with the other blanks left open."""
+    holes = blank_spans(problem.text)
+    blanks = [BLANK[: max(map(len, column))] for column in zip(*problem.options, strict=True)]
+    blanks = blanks or [BLANK] * len(holes)
+    return [passage_at(problem.text, holes, target, blanks, blank) for target, blank in enumerate(blanks)]
+
+
+def passage_at(
+    text: str, holes: Sequence[Span], target: int = 0, fillers: Sequence[str] = (), blank: str = BLANK
+) -> Passage:
     """The window round one hole. The other holes take their fillers, or stay blank without any."""
     pieces: list[str] = []
     origins: list[int] = []
     position = start = 0
     for index, (hole_start, hole_end) in enumerate(holes):
-        filler = fillers[index] if fillers and index != target else BLANK
+        filler = blank if index == target else fillers[index] if fillers else BLANK
         origins += range(position, hole_start)
         if index == target:
             start = len(origins)
@@ -44,5 +58,6 @@ def passage_at(text: str, holes: Sequence[Span], target: int = 0, fillers: Seque
         position = hole_end
     whole = "".join(pieces) + text[position:]
     origins += range(position, len(text))
-    first, end = max(0, start - REACH), start + len(BLANK)
-    return Passage(Slot(whole[first:start], whole[end : end + REACH]), origins[first : end + REACH])
+    reach = REACH if len(whole) > WHOLE_TEXT else WHOLE_TEXT
+    first, end = max(0, start - reach), start + len(blank)
+    return Passage(Slot(whole[first:start], whole[end : end + reach], blank), origins[first : end + reach])

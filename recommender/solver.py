@@ -3,19 +3,23 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
 import torch
 from torch import Tensor
 
-from recommender.evidence import Evidence, Reader, weigh
+from recommender.evidence import Reader, weigh
 from recommender.interface import Highlight, Prediction, Suggestion
-from recommender.manifest import Manifest
-from recommender.networks.base import Context, Entry
-from recommender.problems import MAX_IDIOM_LENGTH, Cloze, Coherence, Problem
-from recommender.slots import Passage, blank_spans, passage_at
+from recommender.manifest import Calibration, Manifest
+from recommender.networks.base import Context, DefinedIdiom, Evidence
+from recommender.options import cosines_to_others, option_evidence, repetition_evidence
+from recommender.problems import BLANK, MAX_IDIOM_LENGTH, Cloze, Coherence, Problem
+from recommender.slots import Passage, blank_spans, cloze_passages, passage_at
 from recommender.words import Span, word_spans
 
 SUGGESTIONS = 10
+# Prefixes the evidence of a blank whose options are ordinary words, shorter than an idiom.
+WORD = "word_"
 # Added to a description's cosine for each unit of log frequency, so that common idioms come first.
 FREQUENCY_BONUS = 0.04
 DESCRIPTION_TEMPERATURE = 0.05
@@ -26,10 +30,17 @@ class Comparison:
     """The options of one cloze, side by side."""
 
     evidence: Evidence
-    # What tells a hard problem from an easy one, whichever option is right.
+    # Features of the problem as a whole, such as how alike its options are.
     difficulty: Evidence
     # Per option, the attention on each character of the text.
     attention: list[list[float]]
+
+
+def option_scores(evidence: Evidence, difficulty: Evidence, calibration: Calibration) -> Tensor:
+    """The options' logits. Exam items and plain exercises need different weights, which a gate blends."""
+    gate = weigh(difficulty, calibration.gate).sigmoid()
+    scores = weigh(evidence, calibration.choice) + gate * weigh(evidence, calibration.gated)
+    return scores * weigh(difficulty, calibration.sharpness).exp()
 
 
 class Solver:
@@ -69,7 +80,7 @@ class Solver:
         if count < 1 or not description.strip():
             return []
         network, dictionary = self.reader.network, self.reader.dictionary
-        (meaning,) = network.define([Entry(network.unknown_idiom, description.strip())])
+        (meaning,) = network.define([DefinedIdiom(network.unknown_idiom, description.strip())])
         scores = dictionary.meanings @ meaning + FREQUENCY_BONUS * dictionary.frequencies
         best = (scores / DESCRIPTION_TEMPERATURE).softmax(0).topk(min(count, len(scores)))
         return [
@@ -78,44 +89,47 @@ class Solver:
         ]
 
     def compare(self, problems: Sequence[Cloze], definitions: Mapping[str, str]) -> Iterator[Comparison]:
-        plans = [_passages(problem) for problem in problems]
-        contexts = self.reader.read([passage.slot for plan in plans for _, _, passage in plan])
-        for problem, plan in zip(problems, plans, strict=True):
-            yield self._comparison(problem, plan, contexts, definitions)
+        passages = [cloze_passages(problem) for problem in problems]
+        contexts = self.reader.read([passage.slot for group in passages for passage in group])
+        for problem, group in zip(problems, passages, strict=True):
+            yield self._comparison(problem, group, contexts, definitions)
 
     def _comparison(
         self,
         problem: Cloze,
-        plan: list[tuple[int, list[int], Passage]],
+        passages: list[Passage],
         contexts: Iterator[Context],
         definitions: Mapping[str, str],
     ) -> Comparison:
-        count = len(problem.options)
-        columns = [
-            self.reader.candidates(idioms, definitions) for idioms in zip(*problem.options, strict=True)
-        ]
+        priors = self.reader.priors
         totals: Evidence = {}
-        heat = [[0.0] * len(problem.text) for _ in range(count)]
-        for blank, options, passage in plan:
-            context = next(contexts)
-            evidence, attention = self.reader.evidence(context, columns[blank])
+        heat = [[0.0] * len(problem.text) for _ in problem.options]
+        likeness = []
+        for passage, idioms in zip(passages, zip(*problem.options, strict=True), strict=True):
+            context, candidates = next(contexts), self.reader.candidates(idioms, definitions)
+            evidence, attention = self.reader.evidence(context, candidates)
+            evidence |= option_evidence(candidates, priors) | repetition_evidence(candidates, passage.slot)
+            if passage.slot.blank != BLANK:
+                # Ordinary words are scored with the idioms' weights plus corrections of their own.
+                evidence |= {WORD + name: values for name, values in evidence.items()}
             for name, values in evidence.items():
-                # Scores from different passages compare only as margins over the blank's other candidates.
-                margins = values - values.mean()
-                totals.setdefault(name, torch.zeros_like(values))[options] += margins[options]
-            for option in options:
-                _spread(attention[option], context.offsets[0], passage, heat[option])
-        cosines = torch.stack([column.meanings @ column.meanings.T for column in columns]).mean(0)
+                totals[name] = totals.get(name, 0) + values - values.mean()
+            for option_attention, option_heat in zip(attention, heat, strict=True):
+                _spread(option_attention, context.offsets[0], passage, option_heat)
+            likeness.append(cosines_to_others(candidates).mean().item())
         difficulty = {
-            "likeness": (cosines.sum() - cosines.trace()) / (count * (count - 1)),
-            "blanks": cosines.new_tensor(math.log(problem.blanks)),
-            "length": cosines.new_tensor(math.log(min(max(len(problem.text), 20), 200) / 50)),
+            "likeness": fmean(likeness),
+            "blanks": math.log(problem.blanks),
+            "length": math.log(min(max(len(problem.text), 20), 200) / 50),
+            "options": math.log(len(problem.options) / 4),
+            "seen_in_exams": fmean(priors.offered[idiom] > 0 for idiom in problem.idioms),
+            "words": fmean(passage.slot.blank != BLANK for passage in passages),
+            "constant": 1.0,
         }
-        return Comparison(totals, difficulty, heat)
+        return Comparison(totals, {name: torch.tensor(value) for name, value in difficulty.items()}, heat)
 
     def _choose(self, problem: Cloze, comparison: Comparison) -> Prediction:
-        sharpness = weigh(comparison.difficulty, self.calibration.sharpness).exp()
-        scores = weigh(comparison.evidence, self.calibration.choice) * sharpness
+        scores = option_scores(comparison.evidence, comparison.difficulty, self.calibration)
         words = word_spans(problem.text, blank_spans(problem.text))
         return Prediction(
             answer=int(scores.argmax()),
@@ -124,13 +138,12 @@ class Solver:
         )
 
     def _suggest(self, problem: Cloze) -> Prediction:
-        holes = blank_spans(problem.text)
-        words = word_spans(problem.text, holes)
-        passages = [passage_at(problem.text, holes, blank) for blank in range(len(holes))]
+        words = word_spans(problem.text, blank_spans(problem.text))
+        passages = cloze_passages(problem)
         dictionary = self.reader.dictionary
         top, highlights = [], []
         for passage, context in zip(passages, self.reader.read([p.slot for p in passages]), strict=True):
-            evidence, attention = self.reader.evidence(context, dictionary)
+            evidence, attention = self.reader.dictionary_evidence(context)
             best = weigh(evidence, self.calibration.open).softmax(0).topk(SUGGESTIONS)
             suggestions = []
             for probability, index in zip(best.values.tolist(), best.indices.tolist(), strict=True):
@@ -161,19 +174,6 @@ class Solver:
             attention=highlights,
             fits=log_odds.sigmoid().tolist(),
         )
-
-
-def _passages(problem: Cloze) -> list[tuple[int, list[int], Passage]]:
-    """Each blank is read with an option's other idioms in place; options that agree on them share it."""
-    holes = blank_spans(problem.text)
-    plan = []
-    for blank in range(len(holes)):
-        sharing: dict[tuple[str, ...], list[int]] = {}
-        for index, option in enumerate(problem.options):
-            sharing.setdefault(option[:blank] + option[blank + 1 :], []).append(index)
-        for options in sharing.values():
-            plan.append((blank, options, passage_at(problem.text, holes, blank, problem.options[options[0]])))
-    return plan
 
 
 def _spread(attention: Tensor, offsets: Tensor, passage: Passage, heat: list[float]) -> list[float]:

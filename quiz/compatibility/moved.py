@@ -6,6 +6,7 @@ MOVED = {
     "quiz.classes.overlap.texts_of": f"{_ADAPTERS}.texts_of",
     "quiz.idioms.content.Entry": "quiz.idioms.content.OwnEntry",
     "quiz.idioms.script.from_taiwanese": "quiz.idioms.script.to_simplified",
+    "quiz.idioms.packaged.raw_entries": "recommender.lexicon.raw_entries",
     "quiz.practice.review.tested_idioms": f"{_ADAPTERS}.tested_idioms",
     "quiz.problems.admin": "quiz.sets.admin",
     "quiz.problems.admin_form": "quiz.sets.admin_form",

@@ -15,6 +15,9 @@ from recommender.slots import Slot
 
 MAX_DEFINITION_LENGTH = 56
 
+# Scores by name, one for each candidate under each.
+Evidence = dict[str, Tensor]
+
 
 @dataclass
 class Context:
@@ -25,7 +28,7 @@ class Context:
     values: Tensor  # (B, T, D)
     # Where each token starts in its slot's text; -1 for padding, punctuation and the blank.
     offsets: Tensor  # (B, T)
-    # BERT only: the masked-language model's states for the blank's four characters.
+    # BERT only: the masked-LM head's states at the blank's four masks.
     letters: Tensor | None = None  # (B, 4, hidden)
 
     def __getitem__(self, rows: slice) -> "Context":
@@ -33,9 +36,28 @@ class Context:
         return Context(self.blank[rows], self.keys[rows], self.values[rows], self.offsets[rows], letters)
 
 
-class Entry(NamedTuple):
+class DefinedIdiom(NamedTuple):
     idiom: str
     definition: str
+
+
+Entry = DefinedIdiom  # Its name in the first release.
+
+
+@dataclass
+class Candidates:
+    idioms: Sequence[str]
+    meanings: Tensor  # (C, D)
+    usages: Tensor  # (C, D)
+    frequencies: Tensor  # (C,)
+    # BERT only: the distinct characters' embeddings, and each idiom's four indexes (C, 4) among them.
+    spelling: tuple[Tensor, Tensor] | None
+
+    def __getitem__(self, rows: slice) -> "Candidates":
+        spelling = self.spelling and (self.spelling[0], self.spelling[1][rows])
+        return Candidates(
+            self.idioms[rows], self.meanings[rows], self.usages[rows], self.frequencies[rows], spelling
+        )
 
 
 class Network(nn.Module):
@@ -66,10 +88,15 @@ class Network(nn.Module):
         """The arguments that build this network again."""
         raise NotImplementedError
 
-    def read(self, slots: Sequence[Slot]) -> Context:
+    def forward(self, slots: Sequence[Slot]) -> Context:
+        """Encodes the sentences, once for any number of candidates. `score` then compares those."""
         raise NotImplementedError
 
-    def define(self, entries: Sequence[Entry]) -> Tensor:
+    def read(self, slots: Sequence[Slot]) -> Context:
+        """Calls the module, with types."""
+        return self(slots)
+
+    def define(self, entries: Sequence[DefinedIdiom]) -> Tensor:
         """A unit vector (C, D) for each idiom, from its characters and its definition."""
         raise NotImplementedError
 
@@ -78,6 +105,35 @@ class Network(nn.Module):
 
     def meaning(self, states: Tensor) -> Tensor:
         return nn.functional.normalize(self.project(states).float(), dim=-1)
+
+    def candidates(self, idioms: Sequence[str], meanings: Tensor | None = None) -> Candidates:
+        """The idioms' rows of the tables. One that the network does not know has zeros."""
+        rows = self.tensor([self.rows.get(idiom, -1) for idiom in idioms])
+        trained = (rows >= 0) & (rows < self.trained)
+        if meanings is None:
+            meanings = self.meanings[rows] * (rows >= 0)[:, None]
+        usages = self.usage[rows * trained] * trained[:, None]
+        return Candidates(idioms, meanings, usages, self.frequencies[rows] * trained, None)
+
+    def trained_vectors(self) -> Tensor:
+        """Meaning plus usage (trained, D), for every idiom that has training sentences."""
+        return self.meanings[: self.trained] + self.usage
+
+    def score(self, context: Context, candidates: Candidates) -> tuple[Evidence, Tensor]:
+        """Every candidate's scores (B, C) and attention (B, C, T), for training and inference alike."""
+        meanings, usages = candidates.meanings, candidates.usages
+        attention, attended = self.attend(context, meanings, meanings + usages)
+        evidence = {
+            "meaning": (context.blank @ meanings.T).float(),
+            "usage": (context.blank @ usages.T).float(),
+            "attended": attended,
+        }
+        return evidence, attention
+
+    @staticmethod
+    def total(evidence: Evidence) -> Tensor:
+        """The score that training optimises. Calibration later weighs its parts separately."""
+        return evidence["meaning"] + evidence["usage"] + evidence["attended"]
 
     def attend(self, context: Context, meanings: Tensor, vectors: Tensor) -> tuple[Tensor, Tensor]:
         """Each candidate's attention (B, C, T), and how well what it attends to suits it (B, C)."""
@@ -89,7 +145,7 @@ class Network(nn.Module):
         return attention, (attention * (vectors @ context.values.mT)).sum(-1)
 
     def tensor(self, values: Any, dtype: Any = np.int64) -> Tensor:
-        """Pinned memory lets a GPU go on working while the next batch is prepared."""
+        """On the network's device. Pinned memory lets a GPU work while the next batch is prepared."""
         tensor = torch.from_numpy(np.asarray(values, dtype=dtype))
         return tensor.pin_memory().to(self.usage.device, non_blocking=True) if self.usage.is_cuda else tensor
 

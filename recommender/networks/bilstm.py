@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from recommender.networks.base import MAX_DEFINITION_LENGTH, Context, Entry, Network, padded
+from recommender.networks.base import MAX_DEFINITION_LENGTH, Context, DefinedIdiom, Network, padded
 from recommender.problems import BLANK
 from recommender.slots import Slot
 from recommender.words import segment
@@ -94,23 +94,23 @@ class BiLstm(Network):
         parts = self.embedding(torch.cat([words[:, None], spelling], dim=1))
         return nn.functional.embedding(places, parts[:, 0] + parts[:, 1:].sum(1) / lengths)
 
-    def read(self, slots: Sequence[Slot]) -> Context:
+    def forward(self, slots: Sequence[Slot]) -> Context:
         sequences, offsets, places = [], [], []
         for slot in slots:
             left = self.tokens(slot.left)[-WORD_REACH:]
-            tokens = [*left, BLANK, *self.tokens(slot.right)[:WORD_REACH]]
+            tokens = [*left, slot.blank, *self.tokens(slot.right)[:WORD_REACH]]
             starts, position = [], len(slot.left) - sum(map(len, left))
             for token in tokens:
                 starts.append(position if token[0].isalnum() else -1)
                 position += len(token)
-            sequences.append(self.ids(tokens))
+            sequences.append(self.ids([*left, BLANK, *tokens[len(left) + 1 :]]))
             offsets.append(starts)
             places.append(len(left))
         states, _ = self._run(self.query_lstm, sequences)  # (B, T, 2 * hidden)
         blank = states[self.tensor(range(len(slots))), self.tensor(places)]
         return self.context(states, blank, self.tensor(padded(offsets, -1)))
 
-    def define(self, entries: Sequence[Entry]) -> Tensor:
+    def define(self, entries: Sequence[DefinedIdiom]) -> Tensor:
         sequences = []
         for idiom, definition in entries:
             words = self.tokens(definition[:MAX_DEFINITION_LENGTH]) if self.reads_definitions else []

@@ -1,4 +1,4 @@
-"""A linear layer in 8-bit integers, for x86 processors."""
+"""An int8 linear layer for x86 processors, with SmoothQuant-style scaling of its inputs."""
 
 import warnings
 from collections.abc import Iterator
@@ -12,11 +12,17 @@ WEIGHT_LEVELS = 63
 
 
 def int8_is_supported() -> bool:
-    return torch.backends.quantized.engine in ("x86", "fbgemm")
+    """False off x86, and if torch has dropped these deprecated calls. The model then runs in fp32."""
+    return (
+        torch.backends.quantized.engine in ("x86", "fbgemm")
+        and hasattr(torch, "quantize_per_channel")
+        and hasattr(torch.ops.quantized, "linear_prepack")
+        and hasattr(torch.ops.quantized, "linear_with_input_q_dq_qweight_dq_output_fp32")
+    )
 
 
 class Dense(nn.Linear):
-    """A linear layer that keeps the centre and spread of each of its inputs, for `Int8Linear`."""
+    """A linear layer that records each input channel's mean and largest deviation, for `Int8Linear`."""
 
     centre: Tensor
     spread: Tensor
@@ -29,6 +35,8 @@ class Dense(nn.Linear):
 
 @contextmanager
 def measuring_inputs(network: nn.Module) -> Iterator[None]:
+    """Within this block, every `Dense` layer records the statistics of its inputs."""
+
     def measure(layer: nn.Module, arguments: tuple[Tensor]) -> None:
         x = arguments[0].flatten(0, -2).float()
         layer.centre = x.mean(0)
@@ -42,14 +50,15 @@ def measuring_inputs(network: nn.Module) -> Iterator[None]:
 
 
 class Int8Linear(nn.Module):
-    """Each token is scaled by its own range, so a text's result does not depend on its neighbours."""
+    """Inputs are quantised per token, so a text's result does not depend on the rest of its batch."""
 
     def __init__(self, weight: Tensor, bias: Tensor, centre: Tensor, spread: Tensor) -> None:
         super().__init__()
-        # A few of BERT's inputs are huge and would take all the levels: the weights bear half of their size.
-        size = (spread / weight.square().mean(0).sqrt()).sqrt()
-        self.gain, self.shift, self.bias = 1 / size, -centre / size, bias + weight @ centre
-        weight = weight * size
+        # A few input channels are far larger than the rest and would use up the 8-bit range. As in
+        # SmoothQuant (alpha 0.5), each channel is divided by a factor and its weights multiplied by it.
+        smoothing = (spread / weight.square().mean(0).sqrt()).sqrt()
+        self.gain, self.shift, self.bias = 1 / smoothing, -centre / smoothing, bias + weight @ centre
+        weight = weight * smoothing
         scales = weight.abs().amax(1).clamp(min=1e-8) / WEIGHT_LEVELS
         # Deprecated, but on a short sentence FBGEMM takes two thirds of the time of oneDNN's kernel.
         with warnings.catch_warnings(action="ignore", category=UserWarning):

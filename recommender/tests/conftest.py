@@ -2,13 +2,20 @@ import json
 
 import pytest
 
-from recommender.loading import MODEL_NAMES, load
+from recommender.loading import MODEL_NAMES
+from recommender.tests.shipped import shipped
 from recommender.tests.tiny import LEXICON, sentences, write_encoder
 
 
 @pytest.fixture(scope="package", params=MODEL_NAMES)
 def model(request):
-    return load(request.param)
+    return shipped(request.param)
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _free_the_models():
+    yield
+    shipped.cache_clear()
 
 
 @pytest.fixture
@@ -30,6 +37,8 @@ def small_world(tmp_path, monkeypatch, lines_file):
         monkeypatch.setattr(f"{module}.packaged_definitions", LEXICON.copy)
         monkeypatch.setattr(f"{module}.own_definitions", dict)
     monkeypatch.setattr("recommender.training.command.RESOURCE_DIR", tmp_path)
+    monkeypatch.setattr("recommender.management.commands.calibrate.RESOURCE_DIR", tmp_path)
+    monkeypatch.setattr("recommender.management.commands.calibrate.own_connotations", dict)
     (tmp_path / "fixtures").mkdir()
     write_encoder(tmp_path / "encoder")
     monkeypatch.setenv("CHENGYU_ENCODER", str(tmp_path / "encoder"))

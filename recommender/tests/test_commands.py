@@ -6,6 +6,7 @@ import re
 import pytest
 from django.core.management import CommandError, call_command
 
+from recommender.tests.shipped import shipped
 from recommender.tests.test_datafiles import CHID
 from recommender.tests.test_models import HUNGRY, OPTIONS, RIGHT, WRONG
 
@@ -13,11 +14,20 @@ CLOZE = {"text": HUNGRY, "options": OPTIONS}
 COHERENCE = {"sentences": [vars(WRONG), vars(RIGHT)], "ask": "correct"}
 
 
+@pytest.fixture
+def loaded(monkeypatch):
+    """The commands get the models that other tests have loaded already."""
+    for command in ("predict", "evaluate"):
+        monkeypatch.setattr(
+            f"recommender.management.commands.{command}.load", lambda name, weights: shipped(name)
+        )
+
+
 def results(capsys):
     return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
 
 
-def test_predict_writes_a_line_for_each_shape(lines_file, capsys):
+def test_predict_writes_a_line_for_each_shape(lines_file, capsys, loaded):
     call_command("predict", lines_file(CLOZE, COHERENCE, {"text": HUNGRY}, CHID))
     cloze, coherence, written, chid = results(capsys)
     assert (cloze["answer"], len(cloze["probabilities"])) == (1, 4)
@@ -48,7 +58,20 @@ def test_predict_with_bert_fails_clearly_without_its_encoder(lines_file, tmp_pat
         call_command("predict", lines_file(CLOZE), model="bert")
 
 
-def test_evaluate_sets_accuracy_beside_chance_and_people(lines_file, capsys):
+def test_the_commands_abstain_on_plain_and_recall_questions(lines_file, capsys, loaded):
+    plain = {"question": "哪个成语出自寓言？", "options": ["守株待兔", "一心一意"], "answer": 0}
+    recall = {"text": "守株待____", "task": "complete", "answer": [["兔"]]}
+    path = lines_file(plain, CLOZE | {"answer": 1}, recall)
+    call_command("predict", path, model="bilstm")
+    first, cloze, last = results(capsys)
+    assert (first["answer"], cloze["answer"], last["answer"]) == (None, 1, None)
+    assert "plain" in first["abstained"] and "recall" in last["abstained"]
+    call_command("evaluate", path, model="bilstm", quick=True)
+    report = re.sub(" +", " ", capsys.readouterr().out)
+    assert "abstained 2" in report and "(1 of 1;" in report
+
+
+def test_evaluate_sets_accuracy_beside_chance_and_people(lines_file, capsys, loaded):
     path = lines_file(CLOZE | {"answer": 1, "human": 0.9}, CLOZE | {"answer": 0, "human": 0.7})
     call_command("evaluate", path, model="bilstm")
     report = re.sub(" +", " ", capsys.readouterr().out)

@@ -13,6 +13,7 @@ from recommender.datafiles import (
     parse_keyed,
     parse_problems,
     read_definitions,
+    read_notes,
     read_problems,
     read_uses,
 )
@@ -73,6 +74,24 @@ def test_a_bad_key_is_named_with_its_line(lines_file, answer):
     good = {"text": "____", "options": ["甲", "乙"], "answer": 0}
     with pytest.raises(DataError, match='line 2: "answer" must be an index from 0 to 1'):
         read_problems(lines_file(good, good | {"answer": answer}))
+
+
+@pytest.mark.parametrize(
+    ("ask", "correct"), [("correct", [True, False, True]), ("wrong", [False, True, False])]
+)
+def test_the_key_of_a_coherence_problem_labels_every_sentence(lines_file, ask, correct):
+    sentences = [{"text": f"他{idiom}。", "idiom": idiom} for idiom in ("甲", "乙", "丙")]
+    line = {"sentences": sentences, "ask": ask, "options": [[0, 1], [0, 2]], "answer": 1}
+    assert [use.correct for use in read_uses(lines_file(line))] == correct
+
+
+@pytest.mark.parametrize(
+    "fault", [{"idiom": None}, {"mistaken_for": "乙"}, {"means": [1]}, {"connotation": "好"}]
+)
+def test_a_bad_note_is_named_with_its_line(lines_file, fault):
+    good = {"idiom": "甲", "mistaken_for": ["乙"], "connotation": "贬义"}
+    with pytest.raises(DataError, match="line 2"):
+        read_notes(lines_file(good, good | fault))
 
 
 def test_deep_nesting_is_a_bad_line():

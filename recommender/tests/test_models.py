@@ -5,6 +5,7 @@ import pytest
 from recommender.lexicon import read_lexicon
 from recommender.loading import check_reliability
 from recommender.problems import MAX_TEXT_LENGTH, Cloze, Coherence, Sentence, parse_problem
+from recommender.tests.shipped import shipped
 from recommender.words import segment
 
 HUNGRY = "他饿了一整天，端起饭碗就____地吃了起来。"
@@ -105,6 +106,36 @@ def test_coherence_picks_the_sentences_asked_for(model, problem, answer):
 def test_judge_raises_its_alarm_for_a_misused_idiom_only(model):
     right, wrong = model.judge([(RIGHT.text, 12, 16), (WRONG.text, 12, 16)])
     assert wrong < check_reliability(model.name).threshold < right
+
+
+@pytest.mark.parametrize(
+    ("text", "idiom", "correct"),
+    [
+        ("这次的服务实在差强人意，我再也不会来了。", "差强人意", False),
+        ("七月流火，天气热得让人喘不过气。", "七月流火", False),
+        ("情节引人入胜，让人不忍卒读。", "不忍卒读", False),
+        ("大家都说这个方案好，他却不以为然。", "不以为然", True),
+    ],
+)
+def test_bert_judges_the_classic_traps(text, idiom, correct):
+    (fit,) = shipped("bert").judge([(text, text.index(idiom), text.index(idiom) + len(idiom))])
+    assert (fit >= check_reliability("bert").threshold) == correct
+
+
+def test_a_repeated_character_counts_apart_from_a_distant_echo():
+    problem = Cloze(
+        "风停了很久很久很久很久以后，他一个人____地走了。", (("一声不响",), ("风尘仆仆",), ("大摇大摆",))
+    )
+    (comparison,) = shipped("bilstm").compare([problem], {})
+    repeated, echoed = (comparison.evidence[name].tolist() for name in ("repeated", "echoed"))
+    assert repeated[0] > repeated[1] == repeated[2]
+    assert echoed[0] == echoed[1] > echoed[2]
+
+
+def test_bert_chooses_among_ordinary_words():
+    text = "我们要____环境，____污染。"
+    options = [["保存", "缩短"], ["保护", "减少"], ["保证", "降落"], ["保留", "减肥"]]
+    assert ask(shipped("bert"), text, options).answer == 1
 
 
 def test_judge_refuses_a_place_outside_the_text(model):

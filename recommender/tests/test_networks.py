@@ -7,8 +7,9 @@ from recommender.networks.bert import Bert
 from recommender.networks.bilstm import BothWays
 from recommender.networks.int8 import Dense, Int8Linear, int8_is_supported, measuring_inputs
 from recommender.networks.pretrained import Pretrained
-from recommender.networks.transformer import pack
-from recommender.slots import Slot, blank_spans, passage_at
+from recommender.networks.transformer import Layer, pack
+from recommender.problems import Cloze
+from recommender.slots import Slot, blank_spans, cloze_passages, passage_at
 from recommender.storage import from_4_bits, to_4_bits
 from recommender.tests.tiny import write_encoder
 
@@ -30,6 +31,27 @@ def test_the_encoder_equals_transformers_own_when_no_layer_is_focused(tmp_path, 
         blank = ids == pretrained.vocabulary.index("[MASK]")
         expected = reference(ids, token_type_ids=blank.long()).logits[blank]
         torch.testing.assert_close(logits, expected, atol=1e-4, rtol=1e-4)
+
+
+def test_attention_with_few_queries_equals_the_usual_kind(monkeypatch):
+    monkeypatch.setattr("recommender.networks.transformer.DROPOUT", 0)
+    layer = Layer(
+        {"hidden_size": 16, "intermediate_size": 8, "num_attention_heads": 4, "layer_norm_eps": 1e-5}
+    )
+    x, seen = torch.randn(2, 3, 16), torch.randn(2, 9, 16)
+    mask = (torch.arange(9) < torch.tensor([[9], [4]]))[:, None, None]
+    torch.testing.assert_close(layer.train()(x, seen, mask), layer.eval()(x, seen, mask))
+
+
+def test_int8_is_given_up_when_torch_lacks_the_deprecated_call(monkeypatch):
+    monkeypatch.delattr(torch, "quantize_per_channel")
+    assert not int8_is_supported()
+
+
+def test_a_blank_for_ordinary_words_has_a_mask_for_each_character():
+    cloze = Cloze("甲____乙____丙", (("提高", "画蛇添足"), ("增强", "五十步笑百步")))
+    slots = [passage.slot for passage in cloze_passages(cloze)]
+    assert slots == [Slot("甲", "乙____丙", "__"), Slot("甲__乙", "丙")]
 
 
 def test_the_bilstm_reads_a_padded_row_as_it_would_the_row_alone():

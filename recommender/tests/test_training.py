@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 from django.core.management import CommandError, call_command
 
@@ -5,10 +7,13 @@ from recommender.datafiles import read_problems, read_uses
 from recommender.evaluation import evaluate
 from recommender.loading import MODEL_NAMES, load
 from recommender.manifest import Manifest
+from recommender.priors import Priors
 from recommender.resources import RESOURCE_DIR, WEIGHTS_DIR
+from recommender.slots import Slot
 from recommender.tests.tiny import CUES, LEXICON
 from recommender.training import loop
-from recommender.training.corpus import gather, is_held_out
+from recommender.training.calibrate import compare_unseen
+from recommender.training.corpus import gather, gather_for_tuning, is_for_calibration, is_held_out, read_exams
 from recommender.training.overlap import Exclusion
 
 
@@ -55,6 +60,86 @@ def test_an_interrupted_run_resumes_to_the_same_weights(small_world, tmp_path, m
         train(small_world, tmp_path / "halves", name, epochs=2, resume=True, seed=1)
     train(small_world, tmp_path / "halves", name, epochs=2, resume=True)
     assert Manifest.read(tmp_path / "halves").version == Manifest.read(tmp_path / "whole").version
+
+
+def test_tuning_learns_new_sentences_and_leaves_the_cache_valid(
+    small_world, tmp_path, lines_file, monkeypatch
+):
+    # These starting weights know nothing that is worth going back to.
+    monkeypatch.setattr("recommender.training.tuning.STARTING_SHARE", 0.1)
+    first, tuned, cache = tmp_path / "first", tmp_path / "tuned", tmp_path / "states.sqlite"
+    train(small_world, first, "bert", epochs=1, learning_rate=1e-5)
+    exams = lines_file(*problems())
+    judged = lines_file(
+        {"idiom": "兴高采烈", "text": "他丢了钱，兴高采烈。", "correct": False}, name="judged.jsonl"
+    )
+    call_command(
+        "train", small_world, judged, start_from=first, exams=[exams], cache=cache, output=tuned,
+        epochs=25, batch_size=16, learning_rate=3e-3,
+    )  # fmt: skip
+    before, after = (evaluate(load("bert", weights=w), read_problems(exams), False) for w in (first, tuned))
+    assert before.accuracy.value < 0.6 < 0.85 < after.accuracy.value
+
+    uncached = shutil.copytree(tuned, tmp_path / "uncached")
+    call_command("calibrate", exams, weights=tuned, cache=cache)
+    call_command("calibrate", exams, weights=uncached)
+    assert Manifest.read(tuned).calibration.choice == pytest.approx(
+        Manifest.read(uncached).calibration.choice, abs=0.05
+    )
+
+    train(small_world, tmp_path / "other", "bert", epochs=1, seed=1)
+    with pytest.raises(CommandError, match="states of other weights"):
+        call_command("calibrate", exams, weights=tmp_path / "other", cache=cache)
+
+
+def test_tuning_leaves_out_excluded_exam_items_and_those_kept_for_calibration(small_world, lines_file):
+    exams, dev = lines_file(*problems()), lines_file(*problems()[:5], name="dev.jsonl")
+    allowed = read_exams([exams], Exclusion([]))[5:]
+    data = gather_for_tuning([small_world], [exams], [dev], per_idiom=2)
+    assert [] != data.exams == [item for item in allowed if not is_for_calibration(item)] != allowed
+    assert len(data.uses) == 2 * len(CUES)
+
+
+def test_an_exam_item_is_compared_without_its_own_key_in_the_priors(small_world, tmp_path, lines_file):
+    train(small_world, tmp_path / "model", "bilstm", epochs=1)
+    solver = load("bilstm", weights=tmp_path / "model")
+    (item,) = read_exams([lines_file(problems()[0])], Exclusion([]))
+    solver.reader.priors.count_exam(*item)
+    (unseen,) = compare_unseen(solver, [item])
+    (seen,) = solver.compare([item.problem], {})
+    assert not unseen.evidence["key_odds"].any()
+    assert seen.evidence["key_odds"].argmax() == item.answer
+
+
+def test_calibration_stores_exam_counts_and_notes(small_world, tmp_path, lines_file):
+    folder = tmp_path / "model"
+    train(small_world, folder, "bilstm", epochs=1)
+    exam = {"text": "屋里____。", "options": ["鸦雀无声", "人山人海"], "answer": 0}
+    note = {"idiom": "垂头丧气", "mistaken_for": ["兴高采烈"], "connotation": "贬义"}
+    files = {"exams": [lines_file(exam, name="exams.jsonl")], "notes": [lines_file(note, name="notes.jsonl")]}
+    counts = lines_file("人山人海\t70", name="counts.tsv")
+    call_command("calibrate", lines_file(*problems()), model="bilstm", weights=folder, counts=counts, **files)
+    priors = load("bilstm", weights=folder).reader.priors
+    assert priors.occurrences == {"人山人海": 70}
+    assert priors.key_odds("鸦雀无声") > Priors().key_odds("鸦雀无声") > priors.key_odds("人山人海")
+    assert (priors.mistaken_for, priors.connotations["垂头丧气"]) == ({"垂头丧气": ["兴高采烈"]}, -1)
+
+
+def test_a_use_is_compared_with_the_stored_examples_of_its_idiom(small_world, tmp_path, lines_file):
+    folder = tmp_path / "model"
+    train(small_world, folder, "bilstm", epochs=1)
+    right, wrong = Slot("教室里安静，", "。"), Slot("广场上热闹，", "。")
+    examples = lines_file(
+        {"idiom": "鸦雀无声", "text": right.filled("鸦雀无声"), "correct": True},
+        {"idiom": "鸦雀无声", "text": wrong.filled("鸦雀无声"), "correct": False},
+        {"idiom": "人山人海", "text": wrong.filled("人山人海"), "correct": True},
+        name="examples.jsonl",
+    )
+    call_command("calibrate", lines_file(*problems()), model="bilstm", weights=folder, examples=[examples])
+    uses = [(right, "鸦雀无声"), (wrong, "鸦雀无声"), (wrong, "人山人海")]
+    found = load("bilstm", weights=folder).reader.use_evidence(uses, {})
+    fitting, misused, without_both_kinds = (evidence["like_right_examples"] for evidence, _, _ in found)
+    assert fitting > misused and without_both_kinds == 0
 
 
 def test_without_attention_all_words_weigh_alike(small_world, tmp_path, lines_file):

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from recommender.datafiles import Use
-from recommender.networks.base import MAX_DEFINITION_LENGTH, Entry
+from recommender.networks.base import MAX_DEFINITION_LENGTH, DefinedIdiom
 from recommender.slots import Slot
 from recommender.training.corpus import Corpus
 
@@ -25,7 +25,7 @@ _WITHOUT_NEGATION = {"不能": "要", "不要": "要", "不可": "应", "不应"
 class Batch:
     uses: list[Use]
     # The batch's own idioms, which are each other's wrong answers, and then hard ones.
-    candidates: list[Entry]
+    candidates: list[DefinedIdiom]
     targets: list[int]
 
 
@@ -52,16 +52,18 @@ class Sampler:
         uses = [order[(index * self.batch_size + i) % len(order)] for i in range(self.batch_size)]
         hard = [self.wrong_idiom(use.idiom, rng) for use in uses[: int(len(uses) * self.hard_share)]]
         idioms = dict.fromkeys([use.idiom for use in uses] + hard)
-        # An idiom asked by its definition must not be found by comparing the definition with itself.
+        # Where the sentence is the idiom's own definition, the candidate must not carry that text too.
         asked = {use.idiom for use in uses if use.source == GLOSS}
-        candidates = [Entry(idiom, "") if idiom in asked else self.entry(idiom, rng) for idiom in idioms]
+        candidates = [
+            DefinedIdiom(idiom, "") if idiom in asked else self.entry(idiom, rng) for idiom in idioms
+        ]
         columns = {idiom: column for column, idiom in enumerate(idioms)}
         return Batch(uses, candidates, [columns[use.idiom] for use in uses])
 
-    def entry(self, idiom: str, rng: random.Random) -> Entry:
+    def entry(self, idiom: str, rng: random.Random) -> DefinedIdiom:
         """One of the idiom's definitions, or at times none, as for an option outside the dictionary."""
         definitions = self.corpus.definitions.get(idiom)
-        return Entry(idiom, rng.choice(definitions) if definitions and rng.random() > 0.08 else "")
+        return DefinedIdiom(idiom, rng.choice(definitions) if definitions and rng.random() > 0.08 else "")
 
     def wrong_idiom(self, idiom: str, rng: random.Random, synonym_share: float = 0.3) -> str:
         """A near-synonym, an antonym, a look-alike or a rival."""
@@ -77,7 +79,7 @@ class Sampler:
         return rng.choice(self.corpus.trained)
 
     def swaps(self, uses: Sequence[Use], rng: random.Random) -> Iterator[Use]:
-        """Each sentence as it is, and spoilt: by another idiom, or by the loss of its negation."""
+        """Each sentence, and a wrong version of it: with another idiom, or without its negation."""
         for use in uses:
             yield use
             negation = _NEGATION.search(use.left)
@@ -100,7 +102,7 @@ class Sampler:
         return uses
 
     def _glosses(self, rng: random.Random) -> Iterator[Use]:
-        """Made-up sentences that teach what the reference works know of an idiom."""
+        """Made-up sentences from definitions, synonyms and antonyms."""
         for idiom in self.corpus.trained:
             if definitions := self.corpus.definitions.get(idiom):
                 definition = rng.choice(definitions)[:MAX_DEFINITION_LENGTH]
@@ -112,7 +114,7 @@ class Sampler:
 
 
 def cropped(use: Use, rng: random.Random) -> Slot:
-    """At times without its outer clauses, so that the nearest words must do."""
+    """Augmentation: sometimes drops the outer clauses, so that the network learns from near words too."""
     left, right = use.left, use.right
     if rng.random() < 0.2 and (cuts := [m.end() for m in _CLAUSE_END.finditer(left[:-10])]):
         left = left[rng.choice(cuts) :]

@@ -6,15 +6,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
-from recommender.datafiles import DataError, Use, read_definitions, read_file, read_uses
+from recommender.datafiles import DataError, Use, read_definitions, read_file, read_problems, read_uses
 from recommender.lexicon import own_definitions, packaged_definitions
-from recommender.problems import ProblemError
+from recommender.problems import BLANK, Cloze, ProblemError
 from recommender.slots import REACH
 from recommender.training.overlap import Exclusion
 
 # An idiom that stands in another's sentence gives a further example, until it has this many.
 ENOUGH_EXAMPLES = 100
+# Characters kept on each side of a sentence's idiom in tuning, where every one costs CPU time.
+TUNING_REACH = 64
 
 
 @dataclass
@@ -31,6 +34,18 @@ class Corpus:
         self.counts = Counter(use.idiom for use in self.uses)
         self.trained = sorted(self.counts)
         self.idioms = self.trained + sorted(self.definitions.keys() - self.counts.keys())
+
+
+class ExamItem(NamedTuple):
+    problem: Cloze
+    answer: int
+
+
+@dataclass
+class TuningData:
+    uses: list[Use]
+    exams: list[ExamItem]
+    judged: list[Use]
 
 
 def is_held_out(idiom: str) -> bool:
@@ -69,8 +84,55 @@ def gather(
     )
 
 
-def _windowed(use: Use) -> Use:
-    return use._replace(left=use.left[-REACH:], right=use.right[:REACH])
+def read_exams(paths: Sequence[Path], exclusion: Exclusion) -> list[ExamItem]:
+    """The files' keyed clozes with options, less those that overlap the excluded sentences."""
+    return [
+        ExamItem(problem, answer)
+        for path in paths
+        for problem, answer, _ in read_problems(path)
+        if isinstance(problem, Cloze)
+        and isinstance(answer, int)
+        and not exclusion.covers("", problem.text, "")
+    ]
+
+
+def offers_idioms(item: ExamItem) -> bool:
+    return any(len(option) >= len(BLANK) for option in item.problem.options[0])
+
+
+def is_for_calibration(item: ExamItem) -> bool:
+    """Tuning leaves these items out, so that calibration sees how the network does on new ones."""
+    return zlib.crc32(item.problem.text.encode()) % 4 == 0
+
+
+def gather_for_tuning(
+    sentence_files: Sequence[Path], exam_files: Sequence[Path], excluded_paths: Sequence[Path], per_idiom: int
+) -> TuningData:
+    """With exam files, sentences are kept only for the idioms that those offer or that the site teaches."""
+    exclusion = Exclusion(excluded_paths)
+    exams = read_exams(exam_files, exclusion)
+    wanted = {idiom for problem, _ in exams for idiom in problem.idioms} | own_definitions().keys()
+    read = [use for path in sentence_files for use in read_uses(path)]
+    kept = [use for use in read if not exclusion.covers(use.left, use.idiom, use.right)]
+    by_idiom: dict[str, list[Use]] = defaultdict(list)
+    for use in kept:
+        if not use.judged and (use.idiom in wanted or not exams):
+            by_idiom[use.idiom].append(_windowed(use, TUNING_REACH))
+    # Broadcast news comes last, as the first training had much of it. The checksum is a fixed shuffle.
+    uses = [
+        use
+        for found in by_idiom.values()
+        for use in sorted(found, key=lambda u: (u.source == "news", zlib.crc32(u.text.encode())))[:per_idiom]
+    ]
+    tuned_on = [item for item in exams if offers_idioms(item) and not is_for_calibration(item)]
+    data = TuningData(uses, tuned_on, [use for use in kept if use.judged])
+    if not (data.uses or data.exams or data.judged):
+        raise DataError("there is nothing to tune on")
+    return data
+
+
+def _windowed(use: Use, reach: int = REACH) -> Use:
+    return use._replace(left=use.left[-reach:], right=use.right[:reach])
 
 
 def _other_idioms(uses: list[Use], dictionary: set[str]) -> Iterator[Use]:

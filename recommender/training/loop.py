@@ -6,12 +6,13 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
 from recommender.datafiles import DataError
-from recommender.networks.base import MAX_DEFINITION_LENGTH, Entry, Network
+from recommender.networks.base import MAX_DEFINITION_LENGTH, DefinedIdiom, Network
 from recommender.networks.bert import Bert
 from recommender.networks.bilstm import BiLstm
 from recommender.networks.int8 import measuring_inputs
@@ -41,6 +42,49 @@ class Plan:
     minutes: float = math.inf
     definitions: bool = True
     attention: bool = True
+    # Off in tuning, which has no sentences for most idioms: decay would only erase their usage vectors.
+    weight_decay: bool = True
+
+
+class Objective(Protocol):
+    """What a run trains on."""
+
+    steps_per_epoch: int
+    # A checkpoint is refused unless this is the same as when it was written.
+    identity: dict[str, object]
+    # Whatever else must be in a checkpoint for a resumed run to end with the same weights.
+    state: dict[str, Any]
+
+    def losses(self, step: int, progress: float, rng: random.Random) -> dict[str, Tensor]: ...
+
+
+class FromScratch:
+    """Sentences against the batch's other idioms and hard negatives, which it mines as it goes."""
+
+    def __init__(self, network: Network, corpus: Corpus, plan: Plan) -> None:
+        is_bert = isinstance(network, Bert)
+        self.network = network
+        self.sampler = Sampler(corpus, plan.batch_size, plan.seed, is_bert, 0.75 if is_bert else 0.1)
+        self.steps_per_epoch = self.sampler.steps_per_epoch
+        self.identity = _identity(corpus, plan)
+        self.state: dict[str, Any] = {"rivals": torch.arange(network.trained), "sampled": {}}
+
+    def losses(self, step: int, progress: float, rng: random.Random) -> dict[str, Tensor]:
+        network = self.network
+        rivals = self.state["rivals"] = self.state["rivals"].to(network.usage.device)
+        # Reading the rivals back makes a GPU wait, so it is not done at every step.
+        if step % RIVAL_STEPS == 0:
+            self.state["sampled"] = {
+                network.idioms[i]: network.idioms[j] for i, j in enumerate(rivals.tolist())
+            }
+        self.sampler.rivals = self.state["sampled"]
+        batch = self.sampler.batch(step, rng)
+        with torch.autocast("cuda", torch.bfloat16, enabled=rivals.is_cuda and isinstance(network, Bert)):
+            losses, scores = step_losses(network, self.sampler, batch, progress, rng)
+        rows = network.tensor([network.rows[entry.idiom] for entry in batch.candidates])
+        close = scores.topk(min(8, len(rows))).indices[:, rng.randrange(min(8, len(rows)))]
+        rivals[rows[network.tensor(batch.targets)]] = rows[close]
+        return losses
 
 
 def train(corpus: Corpus, plan: Plan, output: Path, resume: bool, report: Callable[[str], None]) -> Network:
@@ -49,28 +93,38 @@ def train(corpus: Corpus, plan: Plan, output: Path, resume: bool, report: Callab
     torch.set_float32_matmul_precision("high")
     # cuDNN would plan its attention anew for each batch's shape.
     torch.backends.cuda.enable_cudnn_sdp(False)
-    identity = {**asdict(plan), "sentences": len(corpus.uses), "idioms": len(corpus.idioms)}
-    saved = _read_checkpoint(output / CHECKPOINT, identity) if resume else None
-    output.mkdir(parents=True, exist_ok=True)
+    saved = read_checkpoint(output, _identity(corpus, plan)) if resume else None
     report(
         f"Preparing {plan.model} on {device}: {len(corpus.uses):,} examples of {len(corpus.trained):,} idioms"
     )
     network = (
         _new_bert(corpus, device) if plan.model == Bert.name else _new_bilstm(corpus, plan, device, not saved)
     )
-    is_bert = plan.model == Bert.name
-    sampler = Sampler(
-        corpus, plan.batch_size, plan.seed, glosses=is_bert, hard_share=0.75 if is_bert else 0.1
-    )
-    optimizer = _optimizer(network, plan.learning_rate)
-    steps = math.ceil(plan.epochs * sampler.steps_per_epoch)
-    rivals = torch.arange(network.trained, device=device)
+    optimise(network, FromScratch(network, corpus, plan), plan, output, saved, report)
+    report("Encoding the dictionary")
+    _fill_tables(network, corpus)
+    save_network(network, output)
+    (output / CHECKPOINT).unlink(missing_ok=True)
+    return network
+
+
+def optimise(
+    network: Network,
+    objective: Objective,
+    plan: Plan,
+    output: Path,
+    saved: dict[str, Any] | None,
+    report: Callable[[str], None],
+) -> None:
+    """AdamW with a linear warm-up and decay, going on from the checkpoint `saved` if there is one."""
+    output.mkdir(parents=True, exist_ok=True)
+    optimizer = _optimizer(network, plan.learning_rate, plan.weight_decay)
+    steps = math.ceil(plan.epochs * objective.steps_per_epoch)
     step, spent = 0, 0.0
     if saved:
         network.load_state_dict(saved["network"])
         optimizer.load_state_dict(saved["optimizer"])
-        step, spent, rivals, sampler.rivals = saved["step"], saved["spent"], saved["rivals"], saved["sampled"]
-        rivals = rivals.to(device)
+        step, spent, objective.state = saved["step"], saved["spent"], saved["objective"]
         report(f"Resuming at step {step}")
 
     started = time.monotonic() - spent
@@ -79,11 +133,7 @@ def train(corpus: Corpus, plan: Plan, output: Path, resume: bool, report: Callab
     while (progress := max(step / steps, spent / 60 / plan.minutes)) < 1:
         rng = random.Random(f"{plan.seed} step {step}")
         torch.manual_seed(rng.getrandbits(32))
-        batch = sampler.batch(step, rng)
-        with torch.autocast(
-            device.type, torch.bfloat16, enabled=device.type == "cuda" and plan.model == Bert.name
-        ):
-            losses, scores = step_losses(network, sampler, batch, progress, rng)
+        losses = objective.losses(step, progress, rng)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * min(
                 (progress + 1 / steps) / WARM_UP, (1 - progress) / (1 - WARM_UP)
@@ -93,43 +143,38 @@ def train(corpus: Corpus, plan: Plan, output: Path, resume: bool, report: Callab
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimizer.step()
 
-        rows = network.tensor([network.rows[entry.idiom] for entry in batch.candidates])
-        close = scores.topk(min(8, len(rows))).indices[:, rng.randrange(min(8, len(rows)))]
-        rivals[rows[network.tensor(batch.targets)]] = rows[close]
         step, spent = step + 1, time.monotonic() - started
-        if step % RIVAL_STEPS == 0:
-            sampler.rivals = {network.idioms[i]: network.idioms[j] for i, j in enumerate(rivals.tolist())}
         if spent - reported >= REPORT_SECONDS:
             reported = spent
             figures = "  ".join(f"{name} {loss.item():.3f}" for name, loss in losses.items())
-            epoch = step / sampler.steps_per_epoch
+            epoch = step / objective.steps_per_epoch
             report(f"{progress:4.0%}  step {step}  epoch {epoch:.2f}  {spent:.0f} s  {figures}")
         if spent - checkpointed >= CHECKPOINT_SECONDS:
             checkpointed = spent
             state = {
                 "network": network.state_dict(),
                 "optimizer": optimizer.state_dict(),
-                "identity": identity,
+                "identity": objective.identity,
+                "objective": objective.state,
                 "step": step,
                 "spent": spent,
-                "rivals": rivals,
-                "sampled": sampler.rivals,
             }
             torch.save(state, output / f"{CHECKPOINT}.part")
             (output / f"{CHECKPOINT}.part").replace(output / CHECKPOINT)
-
-    report(f"Trained for {step} steps ({step / sampler.steps_per_epoch:.1f} epochs). Encoding the dictionary")
-    _fill_tables(network.eval(), corpus)
-    save_network(network, output)
-    (output / CHECKPOINT).unlink(missing_ok=True)
-    return network
+    network.eval()
+    report(f"Trained for {step} steps ({step / objective.steps_per_epoch:.1f} epochs)")
 
 
-def _read_checkpoint(path: Path, identity: dict[str, object]) -> dict:
+def _identity(corpus: Corpus, plan: Plan) -> dict[str, object]:
+    return {**asdict(plan), "sentences": len(corpus.uses), "idioms": len(corpus.idioms)}
+
+
+def read_checkpoint(output: Path, identity: dict[str, object]) -> dict[str, Any]:
+    path = output / CHECKPOINT
     if not path.exists():
         raise DataError(f"there is no checkpoint to resume from at {path}")
     saved = torch.load(path, map_location="cpu")
-    if changed := [name for name, value in identity.items() if saved["identity"][name] != value]:
+    if changed := [name for name, value in identity.items() if saved["identity"].get(name) != value]:
         raise DataError(f"{path} was made with other {', '.join(changed)}; resume with the same arguments")
     return saved
 
@@ -138,8 +183,8 @@ def _new_bert(corpus: Corpus, device: torch.device) -> Bert:
     pretrained = find_encoder()
     network = Bert(pretrained, corpus.idioms, len(corpus.trained))
     tensors = {name: pretrained.tensor(name) for name, _ in network.encoder.named_parameters()}
-    # To BERT the second token type meant "second sentence"; here it points out the idiom, and starts faint.
-    tensors["marks.weight"][1].lerp_(tensors["marks.weight"][0], 0.7)
+    # In pretraining token type 1 meant "second sentence". Here it marks the idiom, so it starts near type 0.
+    tensors["token_types.weight"][1].lerp_(tensors["token_types.weight"][0], 0.7)
     network.encoder.load_state_dict(tensors, strict=False, assign=True)
     return network.to(device)
 
@@ -159,16 +204,17 @@ def _new_bilstm(corpus: Corpus, plan: Plan, device: torch.device, embed: bool) -
     return network
 
 
-def _optimizer(network: Network, learning_rate: float) -> torch.optim.AdamW:
-    """What is new learns faster than what is pretrained."""
+def _optimizer(network: Network, learning_rate: float, weight_decay: bool) -> torch.optim.AdamW:
+    """The new heads get a higher learning rate than the pretrained encoder."""
+    head_rate = min(5 * learning_rate, 5e-4)
     groups: dict[tuple[float, float], list[Tensor]] = {}
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
-            peak = learning_rate if name.startswith("encoder.") or isinstance(network, BiLstm) else 5e-4
+            peak = learning_rate if name.startswith("encoder.") or isinstance(network, BiLstm) else head_rate
             decay = 0.05 if parameter.dim() > 1 and not name.startswith("encoder.") else 0.0
             if name == "usage":
                 peak, decay = (learning_rate / 2, 0.1) if isinstance(network, BiLstm) else (5e-4, 0.5)
-            groups.setdefault((peak, decay), []).append(parameter)
+            groups.setdefault((peak, decay if weight_decay else 0.0), []).append(parameter)
     return torch.optim.AdamW(
         [{"params": params, "peak": peak, "weight_decay": decay} for (peak, decay), params in groups.items()],
         betas=(0.9, 0.98),
@@ -179,7 +225,9 @@ def _optimizer(network: Network, learning_rate: float) -> torch.optim.AdamW:
 @torch.no_grad()
 def _fill_tables(network: Network, corpus: Corpus) -> None:
     """An idiom's stored meaning is the mean over its definitions."""
-    entries = [Entry(idiom, d) for idiom in network.idioms for d in corpus.definitions.get(idiom, [""])]
+    entries = [
+        DefinedIdiom(idiom, d) for idiom in network.idioms for d in corpus.definitions.get(idiom, [""])
+    ]
     totals: Tensor = torch.zeros_like(network.meanings)
     size = 2048 if totals.is_cuda else 64
     for start in range(0, len(entries), size):

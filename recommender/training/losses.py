@@ -1,4 +1,4 @@
-"""What a training step asks of a network."""
+"""The losses of one training step."""
 
 import random
 from collections.abc import Sequence
@@ -32,28 +32,30 @@ def step_losses(
     losses = {}
     if isinstance(network, Bert):
         slots = [cropped(use, rng) for use in batch.uses]
-        context, losses["letters"] = _read_and_spell(network, slots, batch.uses, rng)
+        context, losses["masked_lm"] = _masked_lm_loss(network, slots, batch.uses, rng)
         losses["verdict"] = _verdict_loss(network, sampler, batch.uses, progress, rng)
     else:
         slots = [Slot(use.left, use.right) for use in batch.uses]
         context = network.read(slots)
 
-    meanings = network.define(batch.candidates)
-    usages = network.usage[network.tensor([network.rows[entry.idiom] for entry in batch.candidates])]
-    # Without its usage vector an idiom stands as a new one would, on its definition alone.
-    vectors = meanings + usages * (torch.rand_like(usages[:, :1]) > USAGE_DROPOUT)
-    attention, attended = network.attend(context, meanings, vectors)
-    scores = (context.blank @ vectors.T).float() + attended
+    candidates = network.candidates(
+        [idiom for idiom, _ in batch.candidates], network.define(batch.candidates)
+    )
+    # Dropping an idiom's usage vector teaches the network to score a new idiom from its definition alone.
+    candidates.usages = candidates.usages * (torch.rand_like(candidates.usages[:, :1]) > USAGE_DROPOUT)
+    evidence, attention = network.score(context, candidates)
+    scores = network.total(evidence)
     losses["choice"] = cross_entropy(scores, network.tensor(batch.targets), label_smoothing=0.02)
     if isinstance(network, Bert) and progress >= FAITHFUL_FROM:
+        vectors = candidates.meanings + candidates.usages
         losses["faithful"] = _faithfulness_loss(network, slots, batch.targets, attention, vectors)
     return losses, scores.detach()
 
 
-def _read_and_spell(
+def _masked_lm_loss(
     network: Bert, slots: Sequence[Slot], uses: Sequence[Use], rng: random.Random
 ) -> tuple[Context, Tensor]:
-    """Keep the masked-language model alive: on the idiom's characters, and on a few others, hidden too."""
+    """Reads the slots. The loss is on the idiom's characters and on a few others, masked at random."""
     noisy, probes, hidden = (
         [],
         np.zeros((len(slots), MOST_HIDDEN)),
@@ -70,10 +72,10 @@ def _read_and_spell(
         noisy.append(Slot(text[: len(slot.left)], text[len(slot.left) + LETTERS :]))
     context, probed = network.read_and_probe(noisy, probes)
     assert context.letters is not None
-    network.usual_letters.lerp_(context.letters.detach().float().mean(0), 0.05)
+    network.mean_mlm_states.lerp_(context.letters.detach().float().mean(0), 0.05)
     spellings = network.spell([use.idiom for use in uses])
     own = cross_entropy(network.character_logits(context.letters.flatten(0, 1)), spellings.flatten())
-    logits = network.character_logits(network.encoder.speller(probed.flatten(0, 1)))
+    logits = network.character_logits(network.encoder.mlm_head(probed.flatten(0, 1)))
     others = cross_entropy(logits, network.tensor(hidden).flatten(), ignore_index=IGNORED, reduction="sum")
     return context, 0.7 * own + 0.3 * others / max(1, int((hidden != IGNORED).sum()))
 
@@ -99,9 +101,10 @@ def _faithfulness_loss(
     ]
     variants: list[Slot] = []
     owners: list[int] = []
-    words = []  # Each: its sentence, its variant, that of the whole sentence, its start and its end.
+    # Per word: its sentence, the variant without it, the variant with every word, its start and its end.
+    words = []
     for number, row in enumerate(rows):
-        left, right = slots[row]
+        left, right, _ = slots[row]
         after, whole = len(left) + len(BLANK), len(variants)
         variants.append(slots[row])
         for start, end in word_spans(slots[row].filled(), [(len(left), after)]):

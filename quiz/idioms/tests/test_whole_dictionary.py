@@ -7,7 +7,7 @@ from quiz.idioms.content import read_idiom_content
 from quiz.idioms.content_files import ContentError
 from quiz.idioms.corrections import read_corrections
 from quiz.idioms.misprints import mend_misprints
-from quiz.idioms.packaged import raw_entries
+from recommender.lexicon import raw_entries
 
 
 @pytest.fixture(scope="module")

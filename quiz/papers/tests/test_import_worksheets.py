@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from quiz.idioms.packaged import raw_entries
 from quiz.papers.importing import read_text
 from quiz.papers.importing.keys import key_text
 from quiz.papers.importing.named_form import form_name
+from recommender.lexicon import raw_entries
 
 WORKSHEETS = tomllib.loads(Path(__file__).with_name("worksheets.toml").read_text(encoding="utf-8"))
 

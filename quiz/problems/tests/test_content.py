@@ -10,10 +10,10 @@ from django.core.management import CommandError, call_command
 
 from quiz.idioms.content import IdiomContent, read_idiom_content
 from quiz.idioms.content_files import Bilingual, ContentError
-from quiz.idioms.packaged import raw_entries
 from quiz.problems.content import ClozeItem, ProblemContent, read_problem_content
 from quiz.problems.content_checks import faults
 from quiz.problems.forms import form_of, parse_shape
+from recommender.lexicon import raw_entries
 
 CLOZE = """
 [[cloze]]

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from recommender.datafiles import read_problems
+from recommender.datafiles import read_answerable
 from recommender.evaluation import Report, Share, evaluate
 from recommender.loading import load
 from recommender.management.base import ModelCommand
@@ -20,13 +20,17 @@ class Command(ModelCommand):
         super().add_arguments(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        sets = [(path, read_problems(path)) for path in options["files"]]
-        for path, items in sets:
-            if not items:
+        sets = [(path, *read_answerable(path)) for path in options["files"]]
+        for path, items, abstained in sets:
+            if not items and not abstained:
                 raise CommandError(f"{path} holds no problems")
         model = load(options["model"], weights=options["weights"])
-        for path, items in sets:
-            self.stdout.write(f"{path}: {len(items)} problems, {model.version}")
+        for path, items, abstained in sets:
+            self.stdout.write(f"{path}: {len(items) + abstained} problems, {model.version}")
+            if abstained:
+                self.stdout.write(
+                    f"  {'abstained':<18} {abstained} (plain and recall questions are not scored)"
+                )
             for label, figure in _rows(evaluate(model, items, thorough=not options["quick"])):
                 self.stdout.write(f"  {label:<18} {figure}")
             self.stdout.flush()

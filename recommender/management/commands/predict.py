@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from recommender.datafiles import parse_problems, read_lines
+from recommender.datafiles import Abstention, parse_problems, read_lines
 from recommender.interface import Prediction
 from recommender.loading import load
 from recommender.management.base import ModelCommand
@@ -32,9 +32,9 @@ class Command(ModelCommand):
             parsed = [_parse(number, line) for number, line in batch]
             predictions = iter(model.predict([p for line in parsed if isinstance(line, list) for p in line]))
             for line in parsed:
-                if isinstance(line, str):
-                    failures += 1
-                    result: dict[str, Any] = {"error": line}
+                if isinstance(line, dict):
+                    failures += "error" in line
+                    result = line
                 else:
                     results = [_to_json(problem, next(predictions)) for problem in line]
                     result = results[0] if len(results) == 1 else {"blanks": results}
@@ -44,12 +44,15 @@ class Command(ModelCommand):
             raise CommandError(f'{failures} of the lines could not be read; see "error" in their place')
 
 
-def _parse(number: int, line: str) -> list[Problem] | str:
+def _parse(number: int, line: str) -> list[Problem] | dict[str, Any]:
+    """The line's problems, or else what to write in its place."""
     try:
         return parse_problems(line)
+    except Abstention as reason:
+        return {"answer": None, "abstained": str(reason)}
     except ProblemError as error:
         # The message may quote the line, and JSON can hold half a surrogate pair, which cannot be printed.
-        return f"line {number}: {error}".encode(errors="replace").decode()
+        return {"error": f"line {number}: {error}".encode(errors="replace").decode()}
 
 
 def _to_json(problem: Problem, prediction: Prediction) -> dict[str, Any]:
