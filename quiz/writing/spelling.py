@@ -58,6 +58,10 @@ class SpellChecker:
         pairs = {i: self.words.get(text[i : i + 2], 0) for i in (place - 1, place) if i >= 0}
         if idiom not in self.in_use:
             return not any(pairs.values())
+        # 毫无意义 is two everyday words, not a misspelling of 毫无疑义.
+        halves = text[start : start + 2], text[start + 2 : end]
+        if all(self.words.get(half, 0) >= COMMON_WORD for half in halves):
+            return False
         crosses_edge = [count for i, count in pairs.items() if i in (start - 1, end - 1)]
         return not any(count >= COMMON_WORD for count in crosses_edge)
 

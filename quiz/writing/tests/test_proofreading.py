@@ -22,6 +22,7 @@ IDIOMS = [
     "画蛇添足",
     "差强人意",
     "一心一意",
+    "毫无疑义",
 ]
 HTMX = {"HX-Request": "true", "HX-Target": "main"}
 
@@ -54,7 +55,8 @@ def test_a_homophone_is_mended_in_the_writers_script(written, mended):
 
 
 @pytest.mark.parametrize(
-    "text", ["他說話不著邊際。", "他迫不得已才走。", "谈笑。风声很大。", "他一心一意地再接再厉。"]
+    "text",
+    ["他說話不著邊際。", "他迫不得已才走。", "谈笑。风声很大。", "他一心一意地再接再厉。", "这毫无意义。"],
 )
 def test_right_text_raises_no_spelling_doubt(text):
     assert misspelt(text) == []
