@@ -4,12 +4,15 @@ import re
 from importlib.metadata import distribution
 from pathlib import Path
 
+from quiz.compatibility.finder import names_moved_from
 from quiz.idioms.cedict import CedictEntry, cedict_entries
 from quiz.idioms.corrections import Corrections, read_corrections
 from quiz.idioms.misprints import mend_misprints
 from quiz.idioms.readings import settle_pinyin
 from quiz.idioms.repair import mend_definition, mend_example, mend_quotation
 from recommender.lexicon import mended_entries
+
+__getattr__ = names_moved_from(__name__)
 
 _NOT_IN_CEDICT = CedictEntry(syllables=[], english="")
 

@@ -56,5 +56,5 @@ def test_the_bank_is_played_without_the_model_and_an_edited_problem_with_it(bank
     problem.save()
     Problem.objects.exclude(pk=problem.pk).update(is_retired=True)
     shipped.store_shipped("bilstm")
-    play(client, "confusable")
+    play(client, "confusable", level=problem.level)
     assert Prediction.objects.count() == stored + 1
