@@ -58,9 +58,7 @@ def practise(servers: list[Site], options: argparse.Namespace) -> Environment:
     kill_one_of_several(servers)
     gevent.sleep(options.seconds / 2)
     used = (processor_seconds(servers[-1]) - before) / options.seconds
-    print(
-        "share of a core used by each process of the last server, then Locust:", *(f"{u:.0%}" for u in used)
-    )
+    print("share of a core used by each worker of the last server, then Locust:", *(f"{u:.0%}" for u in used))
     users.counts["time is up"] = 1
     runner.quit()
     return environment
@@ -90,7 +88,9 @@ def kill_one_of_several(servers: list[Site]) -> None:
 
 
 def processor_seconds(site: Site) -> numpy.ndarray:
-    return numpy.array([sum(process.cpu_times()[:2]) for process in (*site.processes(), psutil.Process())])
+    """Of gunicorn's workers and of Locust. The processes that read papers come and go, and are left out."""
+    workers = psutil.Process(site.process.pid).children()
+    return numpy.array([sum(process.cpu_times()[:2]) for process in (*workers, psutil.Process())])
 
 
 def watch(servers: list[Site], peaks: Figures) -> None:
