@@ -13,7 +13,7 @@ NEAR = 8
 
 def option_evidence(options: Candidates, priors: Priors) -> Evidence:
     """Wrong options are chosen to suit the key, so it resembles them more than they resemble each other."""
-    cosines = cosines_to_others(options)
+    cosines = _cosines_to_others(options)
     characters = [set(idiom) for idiom in options.idioms]
     shared = [sum(len(own & other) for other in characters if other != own) for own in characters]
     return {
@@ -35,7 +35,7 @@ def repetition_evidence(options: Candidates, slot: Slot) -> Evidence:
     }
 
 
-def cosines_to_others(options: Candidates) -> Tensor:
+def _cosines_to_others(options: Candidates) -> Tensor:
     """The cosine (C, C - 1) of each option's meaning to every other option's."""
     count = len(options.idioms)
     if count == 1:

@@ -12,7 +12,7 @@ from recommender.evidence import Reader, weigh
 from recommender.interface import Highlight, Prediction, Suggestion
 from recommender.manifest import Calibration, Manifest
 from recommender.networks.base import Context, DefinedIdiom, Evidence
-from recommender.options import cosines_to_others, option_evidence, repetition_evidence
+from recommender.options import option_evidence, repetition_evidence
 from recommender.problems import BLANK, MAX_IDIOM_LENGTH, Cloze, Coherence, Problem
 from recommender.slots import Passage, blank_spans, cloze_passages, passage_at
 from recommender.words import Span, word_spans
@@ -116,7 +116,7 @@ class Solver:
                 totals[name] = totals.get(name, 0) + values - values.mean()
             for option_attention, option_heat in zip(attention, heat, strict=True):
                 _spread(option_attention, context.offsets[0], passage, option_heat)
-            likeness.append(cosines_to_others(candidates).mean().item())
+            likeness.append(evidence["mean_likeness"].mean().item())
         difficulty = {
             "likeness": fmean(likeness),
             "blanks": math.log(problem.blanks),

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db.models import Count, Max
 from pypinyin import Style, pinyin
 
-from quiz.idioms.corrections import read_corrections
+from quiz.idioms.corrections import misspellings
 from quiz.idioms.models import OCCASIONAL, SHORTEST_IDIOM, Idiom
 from quiz.idioms.packaged import word_frequencies
 from quiz.idioms.queries import all_idiom_texts
@@ -94,15 +94,13 @@ def find_spellings(text: str) -> list[Spelling]:
 def _checker(count: int, last_id: int | None) -> SpellChecker:
     """The arguments only tell when the dictionary has gained or lost an entry."""
     known = all_idiom_texts()
-    misspellings = {
-        wrong: right for wrong, right in read_corrections().misspellings.items() if right in known
-    }
+    standard = {wrong: right for wrong, right in misspellings().items() if right in known}
     patterns, in_use = defaultdict(list), set()
     rows = Idiom.objects.order_by("-frequency").values_list(
         "text", "search_syllables", "frequency", "english"
     )
     for idiom, syllables, frequency, english in rows:
-        if idiom in misspellings or not SHORTEST_IDIOM <= len(idiom) <= LONGEST_IDIOM:
+        if idiom in standard or not SHORTEST_IDIOM <= len(idiom) <= LONGEST_IDIOM:
             continue
         if frequency >= OCCASIONAL or english:
             in_use.add(idiom)
@@ -112,7 +110,7 @@ def _checker(count: int, last_id: int | None) -> SpellChecker:
                 patterns[f"{idiom[:place]}?{idiom[place + 1 :]}"].append((idiom, next(readings, "")))
     words = {word: n for word, n in word_frequencies().items() if n >= KNOWN_WORD and len(word) in (2, 4)}
     lengths = sorted({len(pattern) for pattern in patterns}, reverse=True)
-    return SpellChecker(frozenset(known), misspellings, dict(patterns), lengths, frozenset(in_use), words)
+    return SpellChecker(frozenset(known), standard, dict(patterns), lengths, frozenset(in_use), words)
 
 
 @cache

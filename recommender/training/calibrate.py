@@ -20,7 +20,7 @@ from recommender.manifest import Calibration, Reliability
 from recommender.problems import Cloze
 from recommender.slots import Slot, blank_spans, passage_at
 from recommender.solver import WORD, Comparison, Solver, option_scores
-from recommender.training.corpus import ExamItem
+from recommender.training.corpus import ExamItem, keyed_clozes
 
 Weights = dict[str, float]
 # Each ranks the whole dictionary, so more would only cost memory.
@@ -36,17 +36,13 @@ _SENTENCE_END = re.compile("(?<=[。！？])")
 
 def fit_choice(solver: Solver, items: Sequence[Keyed]) -> tuple[Weights, Weights]:
     """The weights of the evidence for an option, and those of a problem's sharpness, without a gate."""
-    fitted = _fit_options(solver, _clozes(items), [], gated=False)
+    fitted = _fit_options(solver, keyed_clozes(items), [], gated=False)
     return fitted.choice, fitted.sharpness
 
 
 def fit_gated_choice(solver: Solver, items: Sequence[Keyed], exams: Sequence[ExamItem]) -> Calibration:
     """The solver's calibration with new weights for options. `exams` must be counted in its priors."""
-    return _fit_options(solver, _clozes(items), exams, gated=bool(exams))
-
-
-def _clozes(items: Sequence[Keyed]) -> list[ExamItem]:
-    return [ExamItem(p, answer) for p, answer, _ in items if isinstance(p, Cloze) and isinstance(answer, int)]
+    return _fit_options(solver, keyed_clozes(items), exams, gated=bool(exams))
 
 
 @torch.no_grad()

@@ -3,12 +3,12 @@
 import json
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from recommender.datafiles import DataError, Use, read_definitions, read_file, read_problems, read_uses
+from recommender.datafiles import DataError, Keyed, Use, read_definitions, read_file, read_problems, read_uses
 from recommender.lexicon import own_definitions, packaged_definitions
 from recommender.problems import BLANK, Cloze, ProblemError
 from recommender.slots import REACH
@@ -86,14 +86,12 @@ def gather(
 
 def read_exams(paths: Sequence[Path], exclusion: Exclusion) -> list[ExamItem]:
     """The files' keyed clozes with options, less those that overlap the excluded sentences."""
-    return [
-        ExamItem(problem, answer)
-        for path in paths
-        for problem, answer, _ in read_problems(path)
-        if isinstance(problem, Cloze)
-        and isinstance(answer, int)
-        and not exclusion.covers("", problem.text, "")
-    ]
+    items = keyed_clozes(keyed for path in paths for keyed in read_problems(path))
+    return [item for item in items if not exclusion.covers("", item.problem.text, "")]
+
+
+def keyed_clozes(items: Iterable[Keyed]) -> list[ExamItem]:
+    return [ExamItem(p, answer) for p, answer, _ in items if isinstance(p, Cloze) and isinstance(answer, int)]
 
 
 def offers_idioms(item: ExamItem) -> bool:
