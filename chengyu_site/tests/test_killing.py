@@ -36,6 +36,8 @@ def test_every_acknowledged_answer_outlives_a_kill_under_load(own_site, whom):
         players = [Player(own_site) for _ in range(8)]
         games = [pool.submit(player.play) for player in players]
         wait_until(lambda: all(len(player.acknowledged) > 10 for player in players), 120)
+        for player in players:
+            player.expects_outage = True
         own_site.kill() if whom == "every process" else own_site.process.kill()
         with own_site.started():
             for game in games:

@@ -42,20 +42,26 @@ class Visitor:
 
 
 class Player:
-    """Answers until the site stops or `playing` is cleared, noting what was acknowledged."""
+    """Answers until `playing` is cleared or an expected outage comes, noting what was acknowledged."""
 
     def __init__(self, site):
         self.visitor, self.acknowledged, self.playing = Visitor(site), set(), True
+        self.expects_outage = False
 
     def play(self):
         try:
             while self.playing:
                 round_ = self.visitor.start_round()
                 for number in range(1, 11):
-                    assert self.visitor.answer(round_, number).status_code == 302
+                    status = self.visitor.answer(round_, number).status_code
+                    # A page worker that outlives the model's turns down what was waiting for the model.
+                    if status == 503 and self.expects_outage:
+                        return
+                    assert status == 302
                     self.acknowledged.add((int(round_.split("/")[2]), number))
-        except requests.ConnectionError:
-            pass
+        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
+            if not self.expects_outage:
+                raise
 
 
 def stored_answers(site):
