@@ -3,6 +3,7 @@
 import json
 import lzma
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.db import transaction
 
 from quiz.prepared import insert
 from quiz.problems.models import Prediction, Problem, Question
+from recommender.interface import ModelUnavailable
 from recommender.manifest import Manifest
 from recommender.resources import WEIGHTS_DIR
 
@@ -42,16 +44,22 @@ def bank_questions(problems: Iterable[Problem]) -> Mapping[str, Question]:
     return {question.digest: question for question in questions}
 
 
-def store_shipped(name: str) -> None:
-    """Put the model's answers to the bank into the database, where they are not there already."""
-    version, questions = model_version(name), bank_questions(Problem.objects.bank())
-    with transaction.atomic():
-        stored = set(Prediction.objects.filter(model_version=version).values_list("question", flat=True))
-        if not (missing := questions.keys() - stored):
-            return
-        answers = {digest: fields for digest, fields in read_shipped(name).items() if digest in missing}
-        Question.objects.bulk_create(map(questions.__getitem__, answers), ignore_conflicts=True)
-        rows = (
-            Prediction(question_id=digest, model_version=version, **answers[digest]) for digest in answers
-        )
-        insert(Prediction, rows)
+def store_shipped(*names: str) -> None:
+    """Put these models' answers to the bank into the database, where they are not there already."""
+    questions = bank_questions(Problem.objects.bank())
+    for name in names:
+        # A damaged model is reported by the server, which can still answer with the other.
+        with suppress(ModelUnavailable):
+            _store_answers(name, questions)
+
+
+@transaction.atomic
+def _store_answers(name: str, questions: Mapping[str, Question]) -> None:
+    version = model_version(name)
+    stored = set(Prediction.objects.filter(model_version=version).values_list("question", flat=True))
+    if not (missing := questions.keys() - stored):
+        return
+    answers = {digest: fields for digest, fields in read_shipped(name).items() if digest in missing}
+    Question.objects.bulk_create(map(questions.__getitem__, answers), ignore_conflicts=True)
+    rows = (Prediction(question_id=digest, model_version=version, **answers[digest]) for digest in answers)
+    insert(Prediction, rows)

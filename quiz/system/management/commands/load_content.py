@@ -1,5 +1,4 @@
 import gc
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -11,7 +10,6 @@ from quiz.problems.loading import content_is_current, load_content
 from quiz.problems.models import Problem
 from quiz.system.host import FIRST_MODEL
 from quiz.system.shipped import store_shipped
-from recommender.interface import ModelUnavailable
 
 
 class Command(BaseCommand):
@@ -26,10 +24,7 @@ class Command(BaseCommand):
         if force or not content_is_current():
             self._load()
         if settings.PRECOMPUTE_PREDICTIONS:
-            for name in {FIRST_MODEL, settings.RECOMMENDER_MODEL}:
-                # A damaged model is reported by the server, which can still answer with the other.
-                with suppress(ModelUnavailable):
-                    store_shipped(name)
+            store_shipped(*{FIRST_MODEL, settings.RECOMMENDER_MODEL})
 
     def _load(self) -> None:
         self.stderr.write("Loading the dictionary and the problems…", style_func=str)
