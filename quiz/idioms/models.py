@@ -45,7 +45,7 @@ class MisuseKind(models.TextChoices):
     SUBJECT = "subject", _("Wrong subject")
     POLITENESS = "politeness", _("Wrong politeness")
     REDUNDANT = "redundant", _("Said twice")
-    NEGATION = "negation", _("Dropped negation")
+    NEGATION = "negation", _("Wrong negation")
     SYNONYM = "synonym", _("Confused near-synonym")
 
 
