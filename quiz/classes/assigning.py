@@ -42,20 +42,10 @@ def set_assignment(assignment: Assignment, problems: list[Problem]) -> Assignmen
     try:
         with transaction.atomic():
             assignment.save()
-            questions = store_questions(problem.shape for problem in problems)
+            store_questions(problem.shape for problem in problems)
             Item.objects.bulk_create(
-                Item(
-                    assignment=assignment,
-                    number=number,
-                    question=question,
-                    key=problem.key,
-                    first_key=problem.key,
-                    blanks=typed_blanks(problem.key),
-                    explanation=problem.explanation,
-                    explanation_en=problem.explanation_en,
-                    reasons=problem.reasons,
-                )
-                for number, (problem, question) in enumerate(zip(problems, questions, strict=True), 1)
+                Item.of(p, number, assignment=assignment, first_key=p.key, blanks=typed_blanks(p.key))
+                for number, p in enumerate(problems, 1)
             )
     except IntegrityError as error:
         made = assignment.classroom.assignments.filter(form_token=assignment.form_token).first()

@@ -1,10 +1,13 @@
-"""The figures of a report, from plain marks."""
+"""The figures of a report."""
 
 import math
 import statistics
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+
+from quiz.problems.models import ProblemCopy
 
 MOST_BARS = 11
 # With fewer pupils a correlation says nothing.
@@ -19,6 +22,41 @@ class Bar:
     # Percent of the tallest bar.
     height: int
     holds_system: bool
+
+
+class ClassFigures(ABC):
+    """What the report of an assignment and that of a game both say about the class."""
+
+    items: Sequence[ProblemCopy]
+
+    @property
+    @abstractmethod
+    def scores(self) -> list[int]: ...
+
+    @property
+    @abstractmethod
+    def full_marks(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def system_on_scale(self) -> int | None:
+        """The system's score, if it is out of the same marks as the pupils'."""
+
+    @property
+    def mean(self) -> float:
+        return statistics.fmean(self.scores)
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores)
+
+    @property
+    def distribution(self) -> list[Bar]:
+        return distribution(self.scores, self.full_marks, self.system_on_scale)
+
+    @property
+    def model_versions(self) -> list[str]:
+        return sorted({item.prediction.model_version for item in self.items if item.prediction})
 
 
 def discrimination(marks: Sequence[int], scores: Sequence[int]) -> float | None:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from quiz.classes.limits import MAX_MINUTES, MAX_NAME_LENGTH
 from quiz.problems.keys import Choice
-from quiz.problems.models import Prediction, ProblemSet, Question
+from quiz.problems.models import ProblemCopy, ProblemSet
 
 # Nothing that can be misread from a blackboard: no 0 and O, 1 and I, 2 and Z, 5 and S, or 8 and B.
 CODE_ALPHABET = "ACDEFGHJKMNPQRTUVWXY34679"
@@ -221,26 +221,18 @@ def _extra_time(allowance: Allowance | None) -> timedelta:
     return timedelta(minutes=allowance.extra_minutes if allowance else 0)
 
 
-class Item(models.Model):
+class Item(ProblemCopy):
     """One question of an assignment, copied with its key when the assignment was set."""
 
     assignment = models.ForeignKey(Assignment, models.CASCADE, related_name="items", db_index=False)
-    number = models.PositiveSmallIntegerField()
-    question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
-    key = models.JSONField()
     first_key = models.JSONField()
     # What each separately marked part is worth.
     weight = models.PositiveSmallIntegerField(default=1)
     # How many blanks are marked one by one. None where the question is right or wrong as a whole.
     blanks = models.PositiveSmallIntegerField(null=True)
-    explanation = models.TextField(blank=True)
-    explanation_en = models.TextField(blank=True)
-    reasons = models.JSONField(default=list)
     # The key for which the teacher last saved the explanation. Before that it explains the first key.
     explained_key = models.JSONField(null=True)
-    # Set once, when the system has answered. A later model does not replace it.
-    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, related_name="+", db_index=False)
-    # None until then, and where the system has no way to answer.
+    # None until the system has answered, and where it has no way to.
     system_correct = models.BooleanField(null=True)
     system_blanks_correct = models.PositiveSmallIntegerField(null=True)
 

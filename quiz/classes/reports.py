@@ -1,13 +1,12 @@
 """How a class did on one assignment. The number of queries does not depend on the class's size."""
 
-import statistics
 from collections import defaultdict
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 from typing import Any
 
-from quiz.classes.figures import Bar, discrimination, distribution
+from quiz.classes.figures import ClassFigures, discrimination
 from quiz.classes.models import Allowance, Assignment, Attempt, Item, Member, Response
 from quiz.classes.regrading import typed_blanks
 from quiz.problems.keys import Choice, accepted_among
@@ -123,7 +122,7 @@ class ItemReport:
 
 
 @dataclass
-class Report:
+class Report(ClassFigures):
     assignment: Assignment
     items: list[Item]
     papers: list[Paper]
@@ -131,14 +130,6 @@ class Report:
     @cached_property
     def scores(self) -> list[int]:
         return [paper.score for paper in self.papers if paper.is_finished]
-
-    @property
-    def mean(self) -> float:
-        return statistics.fmean(self.scores)
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.scores)
 
     @cached_property
     def system_answers(self) -> int:
@@ -190,17 +181,8 @@ class Report:
         return sum(lead == 0 for lead in self.leads.values())
 
     @property
-    def model_versions(self) -> list[str]:
-        return sorted({item.prediction.model_version for item in self.items if item.prediction})
-
-    @property
     def system_on_scale(self) -> int | None:
-        """The system's score, if it is out of the same marks as the pupils'."""
         return self.system_score if self.compared_marks == self.full_marks else None
-
-    @property
-    def distribution(self) -> list[Bar]:
-        return distribution(self.scores, self.full_marks, self.system_on_scale)
 
     @property
     def has_mistakes(self) -> bool:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from quiz.classes.limits import MAX_NAME_LENGTH
 from quiz.prepared import prepared
 from quiz.problems.keys import NO_CHOICE
-from quiz.problems.models import Prediction, Question
+from quiz.problems.models import ProblemCopy
 
 CODE_LENGTH = 6
 
@@ -129,17 +129,10 @@ class Game(models.Model):
         Game.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
 
 
-class Item(models.Model):
+class Item(ProblemCopy):
     """One question of a game, copied with its key when the game was made."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="items", db_index=False)
-    number = models.PositiveSmallIntegerField()
-    question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
-    key = models.JSONField()
-    explanation = models.TextField(blank=True)
-    explanation_en = models.TextField(blank=True)
-    reasons = models.JSONField(default=list)
-    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, related_name="+", db_index=False)
     # What the majority scored. None until the key is revealed.
     class_marks = models.PositiveSmallIntegerField(null=True)
     # None until the system has answered, and where it has no way to.

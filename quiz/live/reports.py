@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from quiz.classes.figures import Bar, discrimination, distribution
+from quiz.classes.figures import ClassFigures, discrimination
 from quiz.live.models import Game, Item, Player, Vote
 from quiz.live.scores import Match, Standings, match_of, standings_of
 
@@ -42,7 +42,7 @@ class ItemReport:
 
 
 @dataclass
-class Report:
+class Report(ClassFigures):
     items: list[Item]
     papers: list[Paper]
     match: Match
@@ -65,31 +65,14 @@ class Report:
         """Of those who voted at all."""
         return [paper.score for paper in self.papers if paper.votes]
 
-    @property
-    def mean(self) -> float:
-        return statistics.fmean(self.scores)
-
-    @property
-    def median(self) -> float:
-        return statistics.median(self.scores)
-
     @cached_property
     def winners(self) -> set[int]:
         """The ids of the players who beat the system."""
         return {p.player.pk for p in self.papers if sum(map(p.marks_on, self.compared)) > self.match.system}
 
     @property
-    def model_versions(self) -> list[str]:
-        return sorted({item.prediction.model_version for item in self.items if item.prediction})
-
-    @property
     def system_on_scale(self) -> int | None:
-        """The system's score, if it is out of the same marks as the pupils'."""
         return self.match.system if self.compared == self.items else None
-
-    @property
-    def distribution(self) -> list[Bar]:
-        return distribution(self.scores, self.full_marks, self.system_on_scale)
 
     @cached_property
     def item_reports(self) -> list[ItemReport]:

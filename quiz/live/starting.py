@@ -58,17 +58,6 @@ def _new_code() -> str:
 @transaction.atomic
 def _save(game: Game, problems: Sequence[Problem]) -> Game:
     game.save()
-    questions = store_questions(problem.shape for problem in problems)
-    Item.objects.bulk_create(
-        Item(
-            game=game,
-            number=number,
-            question=question,
-            key=problem.key,
-            explanation=problem.explanation,
-            explanation_en=problem.explanation_en,
-            reasons=problem.reasons,
-        )
-        for number, (problem, question) in enumerate(zip(problems, questions, strict=True), 1)
-    )
+    store_questions(problem.shape for problem in problems)
+    Item.objects.bulk_create(Item.of(problem, n, game=game) for n, problem in enumerate(problems, 1))
     return game

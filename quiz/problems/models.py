@@ -2,6 +2,7 @@ import hashlib
 import json
 import random
 from functools import cached_property
+from typing import Self
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -209,6 +210,35 @@ class Prediction(models.Model):
     def mark(self, key: Key) -> bool | None:
         """Whether the system is right; None where it has no way to answer."""
         return None if self.abstains else is_correct(key, self.choice)
+
+
+class ProblemCopy(models.Model):
+    """A problem as it stood when it was put to a class. Later edits to the problem do not reach it."""
+
+    number = models.PositiveSmallIntegerField()
+    question = models.ForeignKey(Question, models.PROTECT, related_name="+", db_index=False)
+    key = models.JSONField()
+    explanation = models.TextField(blank=True)
+    explanation_en = models.TextField(blank=True)
+    reasons = models.JSONField(default=list)
+    # Set once, when the system has answered. A later model does not replace it.
+    prediction = models.ForeignKey(Prediction, models.PROTECT, null=True, related_name="+", db_index=False)
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def of(cls, problem: Problem, number: int, **own_fields: object) -> Self:
+        """Neither it nor its question is stored yet."""
+        return cls(
+            number=number,
+            question=Question.of(problem.shape),
+            key=problem.key,
+            explanation=problem.explanation,
+            explanation_en=problem.explanation_en,
+            reasons=problem.reasons,
+            **own_fields,
+        )
 
 
 class ContentVersion(models.Model):
