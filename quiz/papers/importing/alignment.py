@@ -106,6 +106,11 @@ def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[M
     if len(series) > len(keyed) == len(awaiting) > 0:  # the others are worked examples
         series = awaiting
     matches += _pair(series, keyed or notes)
+    names = "".join(entry.key for entry in loose)
+    if names and not re.search("[一1A甲]", names) and _could_be_swapped(series):
+        # What stands above the keys may name a later section, in a way that we did not understand.
+        for match in matches:
+            match.fault = match.fault or _unnamed_section_fault()
     given = {question for match in matches for question, _entry in match.given}
     # A question that lost its number may have been counted by the list.
     for before, question, after in zip(questions, questions[1:], questions[2:], strict=False):
@@ -123,7 +128,7 @@ def _pair(series: list[list[Numbered]], lists: list[list[ListedKey]]) -> list[Ma
     everyone = [question for questions in series for question in questions]
     if len(series) == len(lists):
         return [_by_number(*pair) for pair in zip(series, lists, strict=True)]
-    fault = _("The numbers start again, and the answer list does not say which section it means.")
+    fault = _unnamed_section_fault()
     if len(series) * len(lists) > _MOST_PAIRINGS:
         return [_refused(everyone, [entry for listed in lists for entry in listed], fault)]
     matches = []
@@ -137,6 +142,11 @@ def _pair(series: list[list[Numbered]], lists: list[list[ListedKey]]) -> list[Ma
         fault = _("The answer list gives the same number different keys.")
         return [_refused(everyone, [entry for listed in lists for entry in listed], fault)]
     return matches
+
+
+def _could_be_swapped(series: list[list[Numbered]]) -> bool:
+    shapes = {tuple((question.number, question.is_choice) for question in questions) for questions in series}
+    return len(shapes) < len(series)
 
 
 def _series(items: list[Item]) -> list[list[Item]]:
@@ -277,6 +287,10 @@ def _count(entries: list[ListedKey]) -> int:
 def _count_fault(questions: int, keys: int) -> str:
     message = _("Keys in the answer list: %(keys)d. Questions: %(questions)d.")
     return message % {"keys": keys, "questions": questions}
+
+
+def _unnamed_section_fault() -> str:
+    return _("The numbers start again, and the answer list does not say which section it means.")
 
 
 def _some(numbers: Iterable[str]) -> str:

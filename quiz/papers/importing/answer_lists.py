@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
@@ -24,9 +25,13 @@ _LABEL = re.compile(
 _KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答|答案[与及和]解析|answer|key")
 _CATALOGUE_LABEL = re.compile("考点|专题|难度|知识点|来源|导语|你的|我的|学生|考生|错")
 _RANGE = re.compile(
-    r"(?<!\d)(\d{1,4})[ \t]*[-~～—–－至]+[ \t]*(\d{1,4})[ \t]*题?[.．、:：]?(\s*(?:[A-J][ \t、,，]*)+)"
+    r"(?<!\d)(\d{1,4})[ \t]*[-~～—–－至]+[ \t]*(\d{1,4})[ \t]*题?[.．、:：]?"
+    rf"(\s*(?:[A-J][ \t、,，]*)+|[ \t]*(?:[{HAN}]{{4}}[ \t、，；]+)+[{HAN}]{{4}}(?m:$))"
 )
-_POINTS = re.compile(r"[（(](?:每[题空处小]\w{0,2}|共)?\s*\d+(?:\.\d)?\s*分(?:[，,][^（）()\n]{0,10})?[）)]")
+_POINTS = re.compile(
+    r"[（(](?:每[题空处小]\w{0,2}|共)?\s*\d+(?:\.\d)?\s*分(?:[，,][^（）()\n]{0,10})?[）)]"
+    r"|(?<=[ \t])\d分(?:[，,]\w{0,8}分)?(?!\S)"
+)
 _NUMBER = re.compile(
     r"(?m)【(?:第)?(?P<boxed>\d{1,4})题(?:详解|答案|解析)】|【小[题问](?P<part>\d{1,2})(?:详解)?】"
     r"|(?<![\d第])(?:第|例)?(?P<plain>\d{1,4})[ \t]*"
@@ -59,7 +64,9 @@ _SECTION = re.compile(
     rf"(?m)(?:^[ \t]*|(?<=[\s：:】、])(?=[（(]?[一二三四五六七八九十][、）)]|\w{{2,4}}题：))"
     rf"(?:{HEADING.pattern})"
 )
-_TABLE_HEAD = re.compile(r"(?m)^[ \t]*(?:题号|序号)\s+(?:参考|正确)?答案(?:[ \t]+(?:解析|分值))*[ \t]*$")
+_TABLE_HEAD = re.compile(
+    r"(?m)^[ \t]*(?:题号|序号)(?:[ \t]+\w{2,4})*?\s+(?:参考|正确)?答案(?:[ \t]+[^\W\dA-J]{2,3})*[ \t]*$"
+)
 
 
 @dataclass(frozen=True)
@@ -120,16 +127,21 @@ class _ListReader:
 
     def __init__(self, text: str, known: set[str], headings: Collection[str]) -> None:
         # A range is spelled out within its line, so that each entry knows its line.
-        self.text = _RANGE.sub(_spell_out_range, _POINTS.sub(" ", _TABLE_HEAD.sub("", text)))
+        self.text = _RANGE.sub(_spell_out_range, _POINTS.sub(" ", _spell_out_rows(text)))
         self.breaks = [match.start() for match in re.finditer("\n", self.text)]
         self.known = known
         self.titles = sorted({HEADING.sub("", heading, 1).strip() for heading in headings}, key=len)
         unlabelled = [
             rf"|^[ \t]*{re.escape(h.strip())}(?![{HAN}])" for h in headings if not HEADING.match(h.strip())
         ]
+        labelled = [heading.strip() for heading in headings if HEADING.match(heading.strip())]
         # The list may call 二、填空题 by its title alone.
-        self.labels = {section_label(HEADING.sub("", h, 1)): section_label(h) for h in headings}
-        self.sections = re.compile(_SECTION.pattern + "".join(unlabelled))
+        names = [re.split("[。：:（(]", section_label(HEADING.sub("", h, 1)))[0] for h in labelled]
+        self.labels = dict(zip(names, map(section_label, labelled), strict=True))
+        own_names = [name for name, count in Counter(names).items() if count == 1 and len(name) > 3]
+        by_title = [rf"|^[ \t]*{re.escape(name)}(?=[：:]|$)" for name in own_names]
+        by_label = map(_label_pattern, sorted(set(map(section_label, labelled))))
+        self.sections = re.compile("".join([_SECTION.pattern, *unlabelled, *by_label, *by_title]))
         self.entries: list[ListedKey] = []
         self.section: Section = ()
         self.number = self.parent = ""
@@ -171,7 +183,7 @@ class _ListReader:
 
     def _open_section(self, mark: re.Match[str]) -> None:
         self._close(mark)
-        label = section_label(mark[0])
+        label = section_label(re.sub(r"^第(.)大?题$", r"\1、", mark[0]))
         label = self.labels.get(label, label)
         rest = self.text[self.start : self.start + 120]
         same = next(
@@ -204,6 +216,13 @@ class _ListReader:
         if among_keys:
             return opens_line or before_key or count == int(self.parent or 0) + 1
         is_listed = count == self.inner + 1 and bool(self.inner or before.rstrip().endswith(("：", ":")))
+        is_next = count == int(self.parent or 0) + 1 > 1 and str(count) in self.known and not is_listed
+        if (
+            is_next
+            and _KEY_LABEL.fullmatch(self.label)
+            and re.search(r"[\s。）)]\d+[.．、]$", before + mark[0])
+        ):
+            return True  # after a key with a remark of its own
         if opens_line and (before_letter or _BEFORE_NOTE.match(self.text, mark.end(), mark.end() + 40)):
             return before_key or not is_listed
         if opens_line and is_listed:
@@ -243,15 +262,41 @@ class _ListReader:
             self.entries.append(ListedKey(self.number, section=self.section))
 
 
+def _label_pattern(label: str) -> str:
+    """A label that the paper uses needs less to set it apart from the keys around it."""
+    if len(label) == 1:
+        return rf"|(?<!\S)第{label}大?题(?!\w)|(?<=[，,；;]){label}、|{label}、(?=1[.．、]|[（(]1[）)])"
+    return rf"|(?<!\S){re.escape(label)}(?=[\s：:]|\d[.．、])"
+
+
 def _key_and_explanation(piece: str) -> tuple[str, str]:
-    if re.match(r"本题|此题|[A-J]\s*(?:项|选项)", piece):
+    judges_option = re.fullmatch(r"[A-J](?:错(?!\w)|错误|不对|不?正确|有误|应为)[^A-J]*", piece)
+    if judges_option or re.match(r"本题|此题|[A-J]\s*(?:项|选项)", piece):
         return "", piece
     return split_key(piece)
 
 
+def _spell_out_rows(text: str) -> str:
+    """A table with a question a row, whose other columns, such as the marks, are no keys."""
+    lines = text.split("\n")
+    names: list[str] = []
+    for at, line in enumerate(lines):
+        cells = line.split("\t") if "\t" in line else line.split()
+        if _TABLE_HEAD.fullmatch(line):
+            names = [re.sub(".*(答案|解析)", r"\1", cell.strip()) for cell in cells]
+        elif names.count("答案") == 1 and len(cells) == len(names) and cells[0].strip().isdigit():
+            row = dict(zip(names, cells, strict=True))
+            lines[at] = f"{cells[0].strip()}．{row['答案']}" + (
+                f"【解析】{row['解析']}" if "解析" in row else ""
+            )
+    return _TABLE_HEAD.sub("", "\n".join(lines))
+
+
 def _spell_out_range(match: re.Match[str]) -> str:
-    numbers, keys = range(int(match[1]), int(match[2]) + 1), re.findall("[A-J]", match[3])
+    numbers, keys = range(int(match[1]), int(match[2]) + 1), re.findall(f"[A-J]|[{HAN}]+", match[3])
     if len(numbers) != len(keys):
+        if not keys[0].isascii():
+            return match[0]
         # We cannot tell which letter is missing, so each question gets the whole run, which it cannot use.
         numbers = numbers[:50]
         keys = [f"“{match[1]}\x1e{match[2]}：{''.join(keys)}”".replace("：", "·")] * len(numbers)

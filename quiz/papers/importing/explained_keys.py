@@ -2,9 +2,11 @@
 
 import re
 
+from django.utils.translation import gettext as _
+
 from quiz.problems.labels import LETTERS
 
-from .drafts import Draft
+from .drafts import Draft, excerpt
 
 _CONCLUSION = re.compile(
     r"(?:故|所以|因此|综上|本题|应该?|答案)[，,]?(?:本题|此题)?(?:正确)?(?:答案)?应?(?:选择?|为|是)\s*[：:]?\s*([A-J])(?![A-Za-z、])"
@@ -20,6 +22,20 @@ _STATED = re.compile(
     r"^选[A-J](?![A-Za-z、，,]|\s*[或和的])"
     rf"|(?<![^。；，,;\s])(?:故{_CHOOSES}(?m:$)|(?:所以|因此){_CHOOSES}$)"
 )
+# Explanations often correct an idiom. These words correct a key, add one, or disown the whole list.
+_CORRECTION = re.compile(
+    r"勘误|原答案|(?<![A-J])答案(?:有误|印错|应?(?:更正|订正|改))|(?:更正|订正|改)[为成选：:]\s*[A-J](?![A-Za-z项])"
+    r"|[更订]正[：:][^。\n]{0,9}题|[A-J]项?也(?:可以?|算?对|[给得]分)(?!\w)|上一?[期周课次]\w{0,6}答案"
+)
+
+
+def correction(text: str) -> str:
+    """A warning for the teacher, if a note among the answers has second thoughts about them."""
+    if not (found := _CORRECTION.search(text)):
+        return ""
+    before = re.split(r"[。\s]", text[max(0, found.start() - 12) : found.start()])[-1]
+    note = before + text[found.start() :].partition("\n")[0]
+    return _("A note may change the key: “%(note)s”.") % {"note": excerpt(note)}
 
 
 def states_key(explanation: str) -> bool:
@@ -35,9 +51,18 @@ def conclusion(draft: Draft) -> int | None:
 
 
 def _concluded_word(draft: Draft) -> int | None:
-    """In a cloze it may name the word instead of its letter: 应选“雪中送炭”。"""
+    """In a cloze it may name the word instead of its letter: 应选“雪中送炭”。, or gloss that word alone."""
     options = draft.content.get("options", []) if "text" in draft.content else []
     words = [word for word in _CONCLUDED_WORD.findall(draft.explanation) if word in options]
+    named = [option for option in options if isinstance(option, str) and option in draft.explanation]
+    if (
+        not words
+        and len(named) == 1
+        and not re.search("语境|文意|句意|此处|这里|排除|不[符合]", draft.explanation)
+    ):
+        words = re.findall(
+            rf"^“?({re.escape(named[0])})”?[：:，\s]*(?:比喻|形容|指|意思)[^。；]*。?$", draft.explanation
+        )
     return options.index(words[-1]) if words else None
 
 

@@ -10,6 +10,7 @@ from .alignment import Match, Numbered, align
 from .answer_lists import ListedKey, read_entries
 from .blocks import Block
 from .drafts import Doubt, Draft, Skipped, bounded, excerpt
+from .explained_keys import correction
 from .marked import Line, Marked
 from .normalise import tidy, unwrap
 from .questions import Question
@@ -25,7 +26,10 @@ class Answers:
         self.group: list[Numbered] = []
         self.exercise: list[Numbered] = []
         self.group_is_answered = self.exercise_is_answered = False
-        self.has_keys_after_questions = self.has_key_before_questions = False
+        self.has_key_before_questions = False
+        # How many blocks answer the one question above them, and those that follow several with one key.
+        self.blocks_for_one = 0
+        self.lone_keys: list[Match] = []
 
     def wait_for(self, question: Numbered) -> None:
         if self.group_is_answered:
@@ -36,6 +40,9 @@ class Answers:
         self.exercise.append(question)
 
     def raise_doubts(self, outcomes: dict[Question, Draft | Skipped]) -> None:
+        # Unless the paper keys its questions one by one, a lone key may be a list that was cut short.
+        for match in self.lone_keys if 2 * self.blocks_for_one < self.answer_blocks else []:
+            match.fault = _("Several questions are followed by one key, which went to the last.")
         for match in self.matches:
             _raise_doubts(match, outcomes)
 
@@ -63,6 +70,11 @@ class Answers:
                 self._give(entry, numbered.question, block.lines[entry.line], hidden)
             if match.left_over:
                 listed.append(self._listed(match.left_over, block.lines[match.left_over[0].line], hidden))
+        if note := correction(text):
+            # It stands with one key, and may speak of any.
+            looks_back = re.search(r"[\d一二三四五六七八九十]\s*小?题", note)
+            touched = self.exercise if looks_back else waiting if len(entries) > 1 else []
+            self.matches.append(Match(list(touched), fault=note))
         self.group_is_answered = True
         self.exercise_is_answered |= block.is_appendix
         return listed
@@ -74,7 +86,7 @@ class Answers:
         if len(self.group) > 1 and numbers <= {""}:
             return self._align_unnumbered(entries)
         if numbers <= {"", last.number}:
-            self.has_keys_after_questions = True
+            self.blocks_for_one += 1
             match = Match([last], [(last, entry) for entry in entries])
             if self.has_key_before_questions and numbers <= {""}:
                 match.fault = _(
@@ -93,13 +105,13 @@ class Answers:
         count = len(single_keys(keys[0])) if keys else 0
         if not any(entry.section for entry in entries) and count <= last.count_keys():
             others = [q for q in self.group[:-1] if q.awaits_key and q.is_choice == last.is_choice]
-            if count and others and self.answer_blocks == 1:
-                for_last.fault = _("Several questions are followed by one key, which went to the last.")
+            if count and others:
+                self.lone_keys.append(for_last)
             return [for_last]
         in_section = [q for q in self.group if q.headings_above == last.headings_above]
         tried = [align(questions, entries) for questions in (self.group, in_section)]
         matches = next((matches for matches in tried if not any(m.fault for m in matches)), tried[0])
-        if self.has_keys_after_questions and last.section == self.exercise[0].section:
+        if self.blocks_for_one and last.section == self.exercise[0].section:
             for match in matches:
                 match.fault = match.fault or _("The keys after one question were shared among several.")
         return matches

@@ -11,19 +11,20 @@ from quiz.problems.labels import CIRCLED, LETTERS
 from recommender.problems import BLANK
 
 from .drafts import Answer, Doubt, Draft, Idioms, excerpt
-from .explained_keys import conclusion, singled_out, states_key
+from .explained_keys import conclusion, correction, singled_out, states_key
 from .lexicon import fills
 from .normalise import HAN
-from .written_keys import from_whole_text, missing_characters, written_idioms
+from .written_keys import from_whole_text, missing_characters, stray_word, without_remarks, written_idioms
 
 _LETTER = re.compile(
-    r"[\s（(\[【]*(?:选项?|(?i:option))?\s*([A-Ja-j])(?![A-Za-z])"
+    r"[\s（(\[【]*(?:(?:正确|参考)?答案应?[是为选]|应?选项?|(?i:option))?\s*([A-Ja-j])(?![A-Za-z])"
     r"(?![）)]?[\s、,，/和或；;]+[（(]?[A-Ja-j](?![\w.．：:]|、[^A-J]))"
 )
 # What follows a key's letter may name another, or take it back.
 _SECOND_THOUGHT = re.compile(r"(?<![A-Za-z])[A-J](?![A-Za-z项卷组])|应该?(?:改?选|改为)")
-_VERDICT_FIRST = re.compile(r"[（(]?([√×✓✗]|正确|错误)[）)]?[。，.\s]*(?=\w{2}.*[，。：])")
-_GLOSSED_IDIOM = re.compile(rf"([{HAN}]{{4}})[：:](?:比喻|形容|原?指|意思).*")
+_VERDICT_FIRST = re.compile(
+    r"[（(]?([√×✓✗]|(?:正确|错误|对|错)(?!\w|[（(]\w\w?[）)]))[）)]?[。，.\s]*(?=[（(“]*\w.*[，。：）)])"
+)
 _VERDICTS = {"正确": "√ ✓ ✔ 对 T", "错误": "× ✗ ✘ 错 X x F"}
 
 
@@ -52,6 +53,8 @@ def set_key(
         elif concluded is not None and concluded != draft.answer:
             message = _("The explanation ends by choosing %(letter)s, which is not the key.")
             draft.reading_doubts.append(Doubt("key_conflict", message % {"letter": LETTERS[concluded]}))
+        elif from_explanation and (note := correction(f"{written[0]}\n{draft.explanation}")):
+            draft.reading_doubts.append(Doubt("key_conflict", note))
         elif from_explanation and (word := _strange_word(draft, str(written[0]), idioms)):
             message = _("Check that “%(word)s” is an answer to this question.")
             draft.reading_doubts.append(Doubt("key_unusual", message % {"word": word}))
@@ -77,10 +80,10 @@ def split_key(text: str) -> tuple[str, str]:
     """Divide `B（A项望文生义……）` into the key and the explanation that follows it."""
     if verdict := _VERDICT_FIRST.match(text):
         return verdict[1], text[verdict.end() :]
-    if glossed := _GLOSSED_IDIOM.fullmatch(text):
-        return glossed[1], text
     match = _LETTER.match(text)
-    if not match or re.match(r"\s*(?:项|选项|[：:])", text[match.end() :]):
+    if not match:
+        return ("", text) if states_key(text) else without_remarks(text)
+    if re.match(r"\s*(?:项|选项|[：:])", text[match.end() :]):
         return text, ""
     if re.fullmatch(rf"(?:\s*[A-J][.．、]\s*[{HAN}/；;]{{4,20}}){{2,}}", text):  # blanks named by letters
         return text, ""
@@ -89,7 +92,11 @@ def split_key(text: str) -> tuple[str, str]:
     rest = text[match.end() :].lstrip(" \t\n）)]】.．。、，,；;")
     if re.fullmatch(r"[（(][^（）()]*[）)]", rest):
         rest = rest[1:-1]
-    return (match[1], rest) if len(rest) > 8 and re.search("[，。：“]", rest) else (text, "")
+    return (
+        (match[1], rest)
+        if len(rest) > 8 and re.search(r"[，。：“]|^[A-J][.．]\w+\W+[A-J][.．]", rest)
+        else (text, "")
+    )
 
 
 def _goes_through_options(letter: str, rest: str) -> bool:
@@ -141,6 +148,7 @@ def _choice(key: str, content: dict[str, Any]) -> int | None:
         key = next(
             (name for name, signs in _VERDICTS.items() if key.strip("（）() 。") in signs.split()), key
         )
+    key = re.sub(rf"^([{HAN}]{{4}})\s*[（(]([A-J])[）)]$", r"\2．\1", key)
     if letter := _LETTER.match(key):
         index, rest = LETTERS.index(letter[1].upper()), re.sub(r"\W", "", key[letter.end() :])
         if rest and rest in names:
@@ -162,7 +170,4 @@ def _strange_word(draft: Draft, written: str, idioms: Idioms) -> str:
     if draft.content.get("task") == "complete":
         completed = draft.form.tested_idioms(draft.answer)
         return next((w for w in completed if w not in idioms and not fills(w) and len(w) <= 4), "")
-    words = [word for blank in draft.answer for word in blank]
-    if len(draft.answer) == 1 < len(words) and not re.search("[/／或、，,（(]|示例", written):
-        return words[1]
-    return next((word for word in words if word not in idioms and len(word) != 4), "")
+    return stray_word(written, draft.answer, idioms)

@@ -1,10 +1,12 @@
 """Divides written answers among their questions and blanks."""
 
 import re
+from itertools import pairwise
 
 from recommender.problems import BLANK
 
 from .drafts import Idioms
+from .lexicon import set_phrases
 from .normalise import HAN
 
 _BLANK_NAME = re.compile(
@@ -16,13 +18,26 @@ _MARKING_NOTE = re.compile(
 )
 _ORDERED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽⑾⑿⒀⒁⒂⒃⒄⒅⒆⒇甲乙丙丁ABCDEFGHIJ一二三四五六"
 _WORDS = re.compile(f"[{HAN}]+(?:，[{HAN}]+)?")
+_OR = re.compile(r"(?<![\w])(?:或者?|[也亦]可以?[填用写]?)|(?<=\w{4})或者?(?=\w{4})")
+_GLOSS = r"(?:形容|比喻|原?指|意思是|意为)[^\s/、]{4}|注意|易[错误]|不[要能可][填写用与]|[褒贬]义"
+# A label that brings in more answers, or takes one back, opens no remark. Four characters may be an idiom.
+_REMARK_LABEL = (
+    rf"(?!\w{{0,3}}(?:[例如或可填改正空处第题甲乙丙丁]|答案))(?:[{HAN}]{{1,3}}|\w\w(?:提[示醒]|积累|说明|[分辨]析|点拨|解释|释义))[：:]"
+    rf"|【[{HAN}]{{2,6}}】 ?\w"
+)
+_NEXT_ANSWER = rf"[①-⑳⑴-⒇]|[（(]\d[）)]|示例|(?<=[\s。；])(?!{_REMARK_LABEL})[{HAN}]{{4}}[：:]"
+_REMARK = re.compile(
+    rf"[（(](?:{_GLOSS}|{_REMARK_LABEL}|[×✗]\w)[^（）()]*[）)]"
+    rf"|(?:(?<=[{HAN}]{{4}})[：:](?={_GLOSS}|[^/、\n]{{6,80}}。)|[\s，。；—]{{1,9}}+(?={_GLOSS}|{_REMARK_LABEL}))"
+    rf"(?:(?!{_NEXT_ANSWER}).)*"
+)
 
 
 def single_keys(text: str) -> list[str]:
     """The keys in a run without numbers, such as BBCBD or 画蛇添足、废寝忘食."""
     text = re.sub("(或者?)[：:]", r"\1", _MARKING_NOTE.sub(" ", text))
     if re.fullmatch(rf"(?:[A-J甲乙丙丁]\s*[：:.．、处]\s*[{HAN}/]{{3,}}[\s；;]*)+", text) or re.search(
-        rf"[①-⑳]\s*[{HAN}A-J]", text
+        rf"[①-⑳]\s*[{HAN}A-J√×]", text
     ):
         return [piece.strip(" \n；;，、") for piece in _BLANK_NAME.split(text)[2::2]]
     text = re.sub(r"\s*([/／]|[（(](?![A-J])|或者?)\s*", r"\1", re.sub(r"[（(]\d{1,2}[）)]", " ", text))
@@ -66,16 +81,54 @@ def _rank(name: str) -> int:
 
 def _alternatives(text: str, idioms: Idioms) -> list[str]:
     words: list[str] = []
-    for word in _WORDS.findall(re.sub(r"(?<![\w])或者?|(?<=\w{4})或者?(?=\w{4})", "/", text)):
+    for word in _WORDS.findall(_OR.sub("/", text)):
+        word = word if word in idioms else re.sub(r"(?<=\w{4})(?:等+|均可|皆可|亦可)$", "", word)
         halves = word.split("，")
         words += halves if word not in idioms and any(half in idioms for half in halves) else [word]
     return list(dict.fromkeys(word for word in words if len(word) > 2 or len(words) == 1 or "/" in text))
+
+
+def without_remarks(text: str) -> tuple[str, str]:
+    """Divide `争分夺秒（反义词：虚度光阴）` into the answers and what is said about them."""
+    first = re.match(rf"(?:[\W\d①-⑳⑴-⒇]|{_MARKING_NOTE.pattern})*+[{HAN}]{{1,9}}(?=\W|$)", text)
+    if not first or not _REMARK.search(text, first.end()):
+        return text, ""
+    remarks = list(_REMARK.finditer(text, first.end()))
+    edges = [0, *(edge for remark in remarks for edge in remark.span()), len(text)]
+    answers = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
+    # A gloss makes no sense without its idiom.
+    is_whole = len(remarks) > 1 or remarks[0][0].startswith(("：", ":"))
+    return answers.strip(), text if is_whole else remarks[0][0].strip("\n\t ，；—").removeprefix("。")
+
+
+def stray_word(text: str, answer: list[list[str]], idioms: Idioms) -> str:
+    """An accepted word that is no idiom, or that the key does not plainly offer as another answer."""
+    for blank in answer:
+        for word in blank:
+            # A gloss in brackets may be a set phrase too.
+            if word not in idioms and (re.search(f"[（(]{word}", text) or word not in set_phrases()):
+                return word
+        for word, other in pairwise(blank):
+            between = text[text.find(word) + len(word) :].partition(other)[0]
+            if "示例" not in between and not _joins(between, is_lone_blank=len(answer) == 1):
+                return other
+    return ""
+
+
+def _joins(between: str, is_lone_blank: bool) -> bool:
+    """After a lone blank's answer, a space may lead to that of a blank which was not found."""
+    between = _OR.sub("/", _MARKING_NOTE.sub("", between))
+    is_joined = re.search("[/／、，,（(]", between) or not (is_lone_blank or "\n" in between)
+    return bool(is_joined) and not re.search(r"[\w×✗→]", between)
 
 
 def missing_characters(key: str, text: str, idioms: Idioms) -> list[list[str]]:
     """The key of 补全成语, which may give the characters or the whole idioms."""
     blanks = text.count(BLANK)
     if whole := from_whole_text(key, text):
+        return whole
+    *fills, last = re.findall(f"[{HAN}]+", key) or [""]
+    if (whole := from_whole_text(last, text)) and "".join(fills) == "".join(fill for (fill,) in whole):
         return whole
     listed = written_idioms(key, blanks, idioms)
     characters = re.findall(f"[{HAN}]", _MARKING_NOTE.sub("", key))

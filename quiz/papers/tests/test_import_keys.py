@@ -74,6 +74,7 @@ def test_a_key_may_stand_in_the_answer_brackets(question):
         "答案解析\n1.A【解析】略。2.D【解析】略。\n3.B",
         "参考答案\n1．答案：A\n2．答案 D\n3．解析：略。故选B。",
         "1.A,2.D,3.B",
+        "参考答案\n1.画蛇添足（A） 2.D(A.不嫌麻烦 B.大体满意) 3.B",
     ],
 )
 def test_keys_may_come_in_a_list_at_the_end(keys):
@@ -203,3 +204,143 @@ def test_a_written_key_lists_the_accepted_idioms_for_each_blank(key):
 def test_a_key_may_be_written_in_the_blank():
     draft = only(read(QUESTIONS[0].replace("____", "（ C ）")))
     assert (draft.content, draft.answer) == (CLOZE, 2)
+
+
+WRITE_IN = "1．请在横线处填入恰当的成语。\n离比赛只剩三天，队员们____地训练。"
+NEXT_WRITE_IN = "2．请在横线处填入恰当的成语。\n孩子们听得____。"
+
+
+def keys_and_doubts(text):
+    return [(draft.answer, causes(draft)) for draft in read(text).drafts]
+
+
+@pytest.mark.parametrize(
+    "remark",
+    [
+        "（易错：夜以继日）",
+        "（×争分夺妙）",
+        " 反义词：半途而废",
+        "。注意不要与“夜以继日”混淆。",
+        "——形容抓紧时间，毫不放松。",
+        "：不放过一分一秒。",
+        "\n【拓展】夜以继日",
+        "\n成语积累：夜以继日",
+    ],
+)
+def test_a_remark_on_a_written_key_is_its_explanation(remark):
+    draft = only(read(f"{WRITE_IN}\n答案：争分夺秒{remark}"))
+    assert (draft.answer, causes(draft)) == ([["争分夺秒"]], [])
+    assert draft.explanation.endswith(remark[-5:])
+
+
+@pytest.mark.parametrize("key", ["争分夺秒（也可填“夜以继日”）", "答案不唯一，如：争分夺秒、夜以继日等。"])
+def test_the_words_that_offer_another_answer_are_no_answers(key):
+    assert keys_and_doubts(f"{WRITE_IN}\n答案：{key}") == [([["争分夺秒", "夜以继日"]], [])]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "学生自答",
+        "争分夺秒（抓紧时间）",
+        "津津有味（改为：争分夺秒）",
+        "争分夺秒\n持之以恒，水到渠成",
+        "争分夺秒　二、画龙点睛",
+    ],
+)
+def test_a_word_that_is_no_idiom_or_is_not_offered_as_an_answer_is_doubted(key):
+    assert causes(only(read(f"{WRITE_IN}\n答案：{key}"))) == ["key_unusual"]
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        "1.争分夺秒：形容抓紧时间，毫不放松。 2.津津有味：形容很有兴趣。",
+        "争分夺秒：形容抓紧时间。\n津津有味：形容很有兴趣。",
+        "1-2 争分夺秒 津津有味",
+        "1.争分夺秒 1分\n2.津津有味 1分，错字不得分",
+        "题号\t分值\t答案\t考点\n1\t2\t争分夺秒\t成语运用\n2\t2\t津津有味\t成语运用",
+    ],
+)
+def test_glosses_and_marks_in_a_list_are_no_keys(keys):
+    found = keys_and_doubts(f"{WRITE_IN}\n{NEXT_WRITE_IN}\n参考答案\n{keys}")
+    assert found == [([["争分夺秒"]], []), ([["津津有味"]], [])]
+
+
+def test_a_list_may_word_its_keys():
+    keys = "1.答案是A 2.正确答案为D。\n3.A、C、D都不合语境，所以选B。"
+    assert keys_and_doubts(f"{PAPER}\n参考答案\n{keys}") == [(0, []), (3, []), (1, [])]
+
+
+def test_a_verdict_may_have_its_reason_in_brackets():
+    paper = "一、判断对错\n1．“画蛇添足”是褒义词。（  ）\n2．“门可罗雀”形容冷清。（  ）"
+    assert keys_and_doubts(f"{paper}\n参考答案\n1.错（比喻多此一举，含贬义） 2.对") == [(1, []), (0, [])]
+
+
+@pytest.mark.parametrize("key", ["足 画蛇添足", "足（画蛇添足）"])
+def test_missing_characters_may_come_with_their_idiom(key):
+    assert keys_and_doubts(f"一、补全成语\n1．画蛇添（  ）\n答案：{key}") == [([["足"]], [])]
+
+
+@pytest.mark.parametrize(
+    "key",
+    [
+        "B，经教研组讨论，本题答案更正为A。",
+        "B\n解析：原答案有误，正确答案改为A。",
+        "B（A也可以，两个答案均给分）",
+        "B 画蛇添足：比喻做了多余的事，反而不好。",
+    ],
+)
+def test_a_key_whose_note_says_otherwise_is_doubted(key):
+    assert keys_and_doubts(f"{QUESTIONS[0]}\n答案：{key}") == [(1, ["key_conflict"])]
+
+
+@pytest.mark.parametrize(
+    "paper",
+    [
+        f"{PAPER}\n参考答案\n1.C 2.D 3.B 解析：略。",
+        "\n".join(
+            f"{question}\n答案：{key}\n解析：略。" for question, key in zip(QUESTIONS, "CDB", strict=True)
+        ),
+    ],
+)
+def test_a_correction_after_the_last_key_puts_the_earlier_ones_in_doubt(paper):
+    assert causes(read(f"{paper}\n勘误：第1题改为A。").drafts[0]) == ["key_list"]
+
+
+def two_sections(first, second, keys):
+    return f"{first}\n{QUESTIONS[0]}\n{second}\n{QUESTIONS[2].replace('3．', '1．')}\n参考答案\n{keys}"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "keys"),
+    [
+        ("A卷", "B卷", "B卷：1.B\nA卷：1.A"),
+        ("A卷", "B卷", "B卷 1.B A卷 1.A"),
+        ("一、甲", "二、乙", "第二大题：1.B\n第一大题：1.A"),
+        ("一、甲", "二、乙", "二、1.B，一、1.A"),
+        ("一、甲", "二、乙", "二、1.B一、1.A"),
+        ("一、基础过关（5分）", "二、能力提升", "能力提升：B\n基础过关：A"),
+    ],
+)
+def test_a_list_may_name_the_sections_in_another_order(first, second, keys):
+    assert keys_and_doubts(two_sections(first, second, keys)) == [(0, []), (1, [])]
+
+
+def test_like_sections_are_doubted_where_the_list_has_its_own_names_for_them():
+    reading = read(two_sections("一、甲", "二、乙", "背面\n1.B\n正面\n1.A"))
+    assert list(map(causes, reading.drafts)) == [["key_list"]] * 2
+
+
+def test_a_remark_on_an_option_is_not_its_choice():
+    assert keys_and_doubts(f"{QUESTIONS[0]}\n答案：B不对，这里说的是多此一举。") == [(None, ["key_missing"])]
+
+
+def test_one_key_after_two_questions_is_doubted_in_a_paper_with_lists():
+    first = f"一、甲\n{WRITE_IN}\n{NEXT_WRITE_IN}\n答案：争分夺秒"
+    assert causes(read(f"{first}\n二、乙\n{PAPER}\n答案：1.A 2.D 3.B").drafts[1]) == ["key_list"]
+
+
+def test_circled_numbers_before_verdicts_are_no_keys():
+    paper = "一、判断对错\n1．“画蛇添足”是褒义词。（  ）\n2．“门可罗雀”形容冷清。（  ）"
+    assert keys_and_doubts(f"{paper}\n答案：①× ②√") == [(1, []), (0, [])]
