@@ -14,8 +14,10 @@ _KEY_NAMES = r"(?:参考|正确|标准|本题)?答案"
 _NOTE_NAMES = (
     r"(?:答案|试题|题目)?(?:解析|详解|解答|分析|点评|点睛|考点|专题|导语|难度|知识点|来源|解题思路|评分标准)"
 )
+# A publisher may put its name to its explanations.
+_SIGNED_NOTE = rf"(?<=【)(?!.?错|考点|难度|专题)[{HAN}]{{2}}(?:解析|详解)"
 _LABEL = re.compile(
-    rf"[【\[〖《]\s*(?P<boxed>{_NOTE_NAMES}|{_KEY_NAMES}|答案[与及和]解析)\s*[】\]〗》][：:]?"
+    rf"[【\[〖《]\s*(?P<boxed>{_NOTE_NAMES}|{_KEY_NAMES}|答案[与及和]解析|{_SIGNED_NOTE})\s*[】\]〗》][：:]?"
     rf"|(?<![^\s。，．.、）)】_A-J])故?(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|(?:你的|我的|学生|考生|易错|错误)答案|(?i:answer|key|explanation))"
     r"[是为]?\s*[：:]|(?P<joined>参考答案)[：:]"
     rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>{_KEY_NAMES}|解析|解答"
@@ -270,7 +272,7 @@ def _label_pattern(label: str) -> str:
 
 
 def _key_and_explanation(piece: str) -> tuple[str, str]:
-    judges_option = re.fullmatch(r"[A-J](?:错(?!\w)|错误|不对|不?正确|有误|应为)[^A-J]*", piece)
+    judges_option = re.fullmatch(r"[A-J](?:错(?!\w)|错误|不对|不?正确|有误|应为)[^A-J选]*", piece)
     if judges_option or re.match(r"本题|此题|[A-J]\s*(?:项|选项)", piece):
         return "", piece
     return split_key(piece)

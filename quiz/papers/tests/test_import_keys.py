@@ -45,6 +45,7 @@ PAPER = "\n".join(QUESTIONS)
         "\n答案：画龙点睛",
         "\n1．B",
         "\n答案\nB",
+        "\n【名师解析】要看清语境。故正确答案为B。",
     ],
 )
 def test_a_key_may_follow_its_question(key):
