@@ -83,6 +83,7 @@ def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[M
         return [Match([], left_over=entries)]
     if not any(entry.number for entry in entries):
         return [_counted(_in_order(questions, entries))] if entries else []
+    entries = _under_parent(questions, entries)
     loose = [entry for entry in entries if not entry.number]
     entries = [entry for entry in entries if entry.number]
     unnumbered = [question for question in questions if not question.number]
@@ -122,6 +123,15 @@ def _align_series(questions: list[Numbered], entries: list[ListedKey]) -> list[M
     if keyed:
         matches += [replace(match, touched=[], fault="") for match in _pair(series, notes)]
     return matches + ([Match([], left_over=loose)] if loose else [])
+
+
+def _under_parent(questions: list[Numbered], entries: list[ListedKey]) -> list[ListedKey]:
+    """After a question with parts, (2) is its second part, and a key before (1) is its own."""
+    parent, *parts = (question.number for question in questions)
+    has_parts = bool(parts) and all(part.startswith(f"{parent}(") for part in parts)
+    if has_parts and not any(entry.number[:1].isdigit() for entry in entries):
+        return [replace(entry, number=parent + entry.number) for entry in entries]
+    return entries
 
 
 def _pair(series: list[list[Numbered]], lists: list[list[ListedKey]]) -> list[Match]:

@@ -345,3 +345,9 @@ def test_one_key_after_two_questions_is_doubted_in_a_paper_with_lists():
 def test_circled_numbers_before_verdicts_are_no_keys():
     paper = "一、判断对错\n1．“画蛇添足”是褒义词。（  ）\n2．“门可罗雀”形容冷清。（  ）"
     assert keys_and_doubts(f"{paper}\n答案：①× ②√") == [(1, []), (0, [])]
+
+
+def test_a_key_before_those_of_the_parts_is_the_questions_own():
+    parts = "（1）形容抓紧时间的成语是____。\n（2）孩子们听得____。"
+    paper = f"2．补全成语。\n画蛇添（ ）　雪中送（ ）\n{parts}\n答案：足 炭 （1）争分夺秒 （2）津津有味"
+    assert answers(read(paper)) == [[["足"], ["炭"]], [["争分夺秒"]], [["津津有味"]]]
