@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from .explained_keys import correction
 from .keys import split_key
 from .normalise import HAN
 from .numbering import HEADING, Section, nested, section_label
@@ -53,7 +54,8 @@ _BEFORE_KEY = re.compile(
 # A key of any kind, known by the label that follows it.
 _BEFORE_NOTE = re.compile(r"\s*(?:【|答案)|[^\n，。：]{1,30}\n?(?:【(?:解析|详解)】|解析[：:])")
 _HEADING = re.compile(
-    r"(?:[^。，：:\n]{0,40}(?:参考答案|答案[与及和]?(?:试题)?[解详]析?|试[题卷]答案|[练习题】）》 ]答案)"
+    r"(?:[^。，：:\n]{0,40}(?:参考答案|答案[与及和]?(?:试题)?[解详]析?|试[题卷]答案"
+    r"|[练习题业试测关周期】）》 ]答案)"
     r"|(?:附[：:]?\s*)?[【\[]?(?:参\s*考\s*|标准)?答\s*案|(?i:answer key|answers))"
     r"(?:[与及和]?(?:试题|详细)?(?:解析|详解|评分\w{2})|部分|速查|如下)?[】\]]?[：:]?"
 )
@@ -84,6 +86,8 @@ class ListedKey:
 
 def answer_starts_at(line: str) -> int | None:
     """Where a key or an explanation starts in a line. Words such as 分析： also open lines of prose."""
+    if _disowns_answers(line):
+        return 0
     for match in _LABEL.finditer(line):
         if match["boxed"] or re.search(r"(?i)答|解析|answer|key|explanation", match[0]):
             return match.start()
@@ -95,7 +99,13 @@ def is_answer_heading(line: str) -> bool:
         len(line) < 60
         and not re.search("[（(]含|附|含答案|带答案", line[1:])
         and bool(_HEADING.fullmatch(line))
+        and not _disowns_answers(line)
     )
+
+
+def _disowns_answers(line: str) -> bool:
+    """A heading such as 上期答案 stays with its keys, where it raises a doubt."""
+    return len(line) < 60 and bool(_HEADING.fullmatch(line.strip()) and correction(line))
 
 
 def is_key_list(line: str) -> bool:
@@ -104,7 +114,7 @@ def is_key_list(line: str) -> bool:
 
 def spell_out_key_table(numbers: str, keys: str) -> str | None:
     """Turn a row of question numbers over a row of keys into `1.B 2.C`. An empty grid gives ""."""
-    top = re.sub(r"^\s*(?:题号|题目|序号|小题)", "", numbers).split()
+    top = re.sub(r"^\s*(?:题[号目序]|序号|小题)", "", numbers).split()
     if len(top) < 2 or not all(cell.isascii() and cell.isdigit() for cell in top):
         return None
     row = re.sub(r"^\s*(?:(?:参考|正确)?答案|选项)", "", keys)

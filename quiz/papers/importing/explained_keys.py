@@ -24,8 +24,9 @@ _STATED = re.compile(
 )
 # Explanations often correct an idiom. These words correct a key, add one, or disown the whole list.
 _CORRECTION = re.compile(
-    r"勘误|原答案|(?<![A-J])答案(?:有误|印错|应?(?:更正|订正|改))|(?:更正|订正|改)[为成选：:]\s*[A-J](?![A-Za-z项])"
+    r"勘误[：:】]|原答案|(?<![A-J])答案(?:有误|印错|应?(?:更正|订正|改))|(?:更正|订正|改)[为成选：:]\s*[A-J](?![A-Za-z项])"
     r"|[更订]正[：:][^。\n]{0,9}题|[A-J]项?也(?:可以?|算?对|[给得]分)(?!\w)|上一?[期周课次]\w{0,6}答案"
+    r"|[\d一二三四五六七八九十]题(?:的?答案)?，?(?:[打印写抄弄]错|有误|错了|应该?[为是改]|改)"
 )
 
 

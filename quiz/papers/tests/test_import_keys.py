@@ -75,6 +75,8 @@ def test_a_key_may_stand_in_the_answer_brackets(question):
         "答案解析\n1.A【解析】略。2.D【解析】略。\n3.B",
         "参考答案\n1．答案：A\n2．答案 D\n3．解析：略。故选B。",
         "1.A,2.D,3.B",
+        "闯关答案\n题序 1 2 3\n选项 A D B",
+        "本周答案\nA D B",
         "参考答案\n1.画蛇添足（A） 2.D(A.不嫌麻烦 B.大体满意) 3.B",
     ],
 )
@@ -234,7 +236,9 @@ def test_a_remark_on_a_written_key_is_its_explanation(remark):
     assert draft.explanation.endswith(remark[-5:])
 
 
-@pytest.mark.parametrize("key", ["争分夺秒（也可填“夜以继日”）", "答案不唯一，如：争分夺秒、夜以继日等。"])
+@pytest.mark.parametrize(
+    "key", ["争分夺秒（也可填“夜以继日”）", "答案不唯一，如：争分夺秒、夜以继日等，填其他词不得分。"]
+)
 def test_the_words_that_offer_another_answer_are_no_answers(key):
     assert keys_and_doubts(f"{WRITE_IN}\n答案：{key}") == [([["争分夺秒", "夜以继日"]], [])]
 
@@ -351,3 +355,10 @@ def test_a_key_before_those_of_the_parts_is_the_questions_own():
     parts = "（1）形容抓紧时间的成语是____。\n（2）孩子们听得____。"
     paper = f"2．补全成语。\n画蛇添（ ）　雪中送（ ）\n{parts}\n答案：足 炭 （1）争分夺秒 （2）津津有味"
     assert answers(read(paper)) == [[["足"], ["炭"]], [["争分夺秒"]], [["津津有味"]]]
+
+
+@pytest.mark.parametrize(
+    "keys", ["上期参考答案\n1.C 2.D 3.B", "答案：1.C 2.D 3.B\n（抱歉，第1题打错了，是A）"]
+)
+def test_a_list_that_its_own_words_disown_is_doubted(keys):
+    assert causes(read(f"{PAPER}\n{keys}").drafts[0]) == ["key_list"]
