@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from recommender.problems import BLANK
 
+from .marked import Marked
 from .normalise import EDGE_GAP, HAN
 
 OTHER_GAP = "（……）"
@@ -27,6 +28,7 @@ _SPACES = [
     re.compile(rf"(?<=[^\s（(【\[])(?:{gap})(?=[^\s）)】\]①-⑩])")
     for gap in (r"[ \t]{4,}| *\t[ \t]*", rf"[ \t]{{4,}}|{EDGE_GAP}", r"[ \t]{2,}", rf"[ \t]{{2,}}|{EDGE_GAP}")
 ] + [re.compile(rf"(?<=[{HAN}，、]) (?=[{HAN}，。、])")]
+_NUMBERED = re.compile(r"_* *[（(] *(\d{1,3}) *[）)] *_*|_+ *(\d{1,3}) *_+| {2,}(\d{1,3}) {2,}")
 _NAMES = "①②③④⑤⑥⑦⑧⑨⑩甲乙丙丁ABCDEFGHIJ"
 
 
@@ -75,6 +77,13 @@ def mark_blanks(text: str, stem: str, expected: int | None = None) -> Blanks:
     for start, end, replacement in reversed(replacements):
         text = text[:start] + replacement + text[end:]
     return Blanks(text, uncertain=bool(chosen) and chosen[0].re in [_CIRCLED, *_SPACES[1:]])
+
+
+def with_one_blank(passage: Marked, number: str) -> Marked | None:
+    """A passage whose blanks carry the numbers of its questions, as one of those questions needs it."""
+    if not number or [gap[gap.lastindex or 0] for gap in _NUMBERED.finditer(passage.text)].count(number) != 1:
+        return None
+    return passage.sub(_NUMBERED, lambda gap: Marked.of(BLANK if number in gap.groups() else OTHER_GAP))
 
 
 def drawn_as_blanks(text: str) -> str:

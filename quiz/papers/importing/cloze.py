@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from recommender.problems import BLANK
 
 from . import stems
-from .blanks import Blanks, even_out_blanks, has_gap, mark_blanks
+from .blanks import DRAWN_GAP, Blanks, even_out_blanks, has_gap, mark_blanks
 from .drafts import Doubt, Draft, Idioms, NotAProblem
 from .marked import PICTURE, Marked
 from .normalise import tidy
@@ -86,6 +86,8 @@ def _check_write_in(question: Question, blanks: Blanks, idioms: Idioms) -> None:
     ]
     asks_for_idioms = stems.ABOUT_IDIOMS.search(question.stem or question.body.text[:40] + question.title)
     key_is_idioms = sum(word in idioms for word in keys) * 2 > len(keys)
+    # Without an instruction, a list of idioms in columns has wide spaces too.
+    asks_for_idioms = asks_for_idioms and (question.stem or keys or DRAWN_GAP.search(question.body.text))
     if not (asks_for_idioms or key_is_idioms or question.bank):
         raise NotAProblem(_("It has no options and does not ask for an idiom."))
     if not blanks.count and not stems.ABOUT_FILLING.search(question.stem):

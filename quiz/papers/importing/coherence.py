@@ -1,6 +1,7 @@
 """Reads a question that asks which sentences use their idiom correctly, or wrongly."""
 
 import re
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
@@ -33,6 +34,9 @@ def read_coherence(question: Question, idioms: Idioms) -> Draft:
         raise NotAProblem(_("The sentences to judge were not found."))
     named = question.idioms if len(question.idioms) == len(sources) else [""] * len(sources)
     tested = [_tested(source, idiom, question, idioms) for source, idiom in zip(sources, named, strict=True)]
+    # Sentences that all use one idiom test that one.
+    shared = [i for t in tested[:1] for i in t.candidates if all(i in other.candidates for other in tested)]
+    tested = [replace(t, candidates=shared) for t in tested] if len(shared) == 1 else tested
     with_idiom = sum(
         bool(t.candidates) and (t.candidates[0] in idioms or (t.marked and len(t.candidates[0]) == 4))
         for t in tested
@@ -97,7 +101,9 @@ def _sentences(question: Question, idioms: Idioms, numbered: bool) -> list[Marke
     # The options only name words, which stand in a passage.
     text = tidy(text)
     spans = [_occurrence(text, word) for word in words]
-    return [_sentence_around(text, *span) for span in spans if span] if all(spans) else []
+    if all(spans):
+        return [_sentence_around(text, *span) for span in spans if span]
+    return options if all(len(word) > 6 and word not in idioms for word in words) else []
 
 
 def _numbered_sentences(text: Marked, idioms: Idioms, verbatim: bool) -> list[Marked]:

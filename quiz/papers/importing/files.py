@@ -8,7 +8,7 @@ import re
 import zipfile
 import zlib
 from io import BytesIO, StringIO
-from itertools import islice
+from itertools import groupby, islice
 
 from django.utils.translation import gettext as _
 
@@ -60,6 +60,9 @@ def read_text(text: str, idioms: Idioms) -> Reading:
         return _counted(read_json_lines(text, idioms))
     if is_gift(text):
         return _counted(read_gift(text, idioms))
+    text, tables = _take_markdown_tables(text)
+    if tables:
+        return _with_tables(read_paper(text_lines(text), idioms), {"": tables}, idioms)
     for is_table in (has_header, is_headerless_table):
         for delimiter in ",\t;|":
             if is_table(_csv_rows(text[:30_000], delimiter, limit=30)):
@@ -68,6 +71,34 @@ def read_text(text: str, idioms: Idioms) -> Reading:
                 limits.check_problem_count((len(rows) + 1) // 2)
                 return _counted(read_rows(rows, idioms))
     return _counted(read_paper(text_lines(text), idioms))
+
+
+def _take_markdown_tables(text: str) -> tuple[str, list[Row]]:
+    """The text with empty lines in place of its tables of questions, and the rows of those."""
+    lines, rows = text.split("\n"), []
+    for in_table, group in groupby(enumerate(list(lines), 1), lambda line: line[1].startswith("|")):
+        numbered = list(islice(group, 2 * limits.MAX_PROBLEMS)) if in_table else []
+        table = [
+            Row(number, [clean(Marked.of(cell.strip())) for cell in line.split("|")[1 : limits.MAX_COLUMNS]])
+            for number, line in numbered
+            if line.strip("|-: \r")
+        ]
+        if has_header(table[:1]):
+            rows += table
+            limits.check_problem_count(len(rows) // 2)
+            for number, _line in numbered:
+                lines[number - 1] = ""
+    return "\n".join(lines), rows
+
+
+def _with_tables(reading: Reading, tables: dict[str, list[Row]], idioms: Idioms) -> Reading:
+    for name, rows in tables.items():
+        table = read_rows(rows, idioms, sheet=name if len(tables) > 1 else "")
+        reading.drafts += table.drafts
+        reading.skipped += table.skipped
+        reading.title = reading.title or table.title
+        _counted(reading)
+    return reading
 
 
 def _csv_rows(text: str, delimiter: str, limit: int) -> list[Row]:
@@ -117,13 +148,7 @@ def _read_package(data: bytes, idioms: Idioms) -> Reading:
             "The file is damaged or unusual. Open it in Word, Excel or WPS and save it as .docx or .xlsx."
         )
         raise ImportRefused(message) from error
-    reading = _counted(read_paper(lines, idioms, in_paragraphs=True))
-    for name, rows in sheets.items():
-        sheet = read_rows(rows, idioms, sheet=name if len(sheets) > 1 else "")
-        reading.drafts += sheet.drafts
-        reading.skipped += sheet.skipped
-        reading.title = reading.title or sheet.title
-        _counted(reading)
+    reading = _with_tables(_counted(read_paper(lines, idioms, in_paragraphs=True)), sheets, idioms)
     reading.skipped += [Skipped(name, _("The sheet is hidden. Unhide it to import it.")) for name in hidden]
     if not (reading.drafts or reading.skipped):
         raise ImportRefused(

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from recommender.problems import BLANK
 
 from . import stems
-from .blanks import has_gap
+from .blanks import has_gap, mark_blanks
 from .cloze import read_cloze
 from .coherence import read_coherence
 from .drafts import Draft, Idioms, NotAProblem, Skipped, bounded, excerpt
@@ -20,7 +20,7 @@ from .limits import MAX_QUESTION_LENGTH
 from .marked import DOTTED, Marked
 from .normalise import read_dots, unwrap
 from .options import sentence_numbers
-from .plain import PASSAGE_STEM, is_about_idioms, read_plain
+from .plain import PASSAGE_STEM, TRUE_OR_FALSE, is_about_idioms, read_plain
 from .question_parts import with_stem
 from .questions import Question
 from .recall import is_gapped_words, read_completion, read_meanings, read_pinyin, read_relatives
@@ -30,7 +30,12 @@ from .word_banks import with_bank_words
 from .written_keys import single_keys
 
 _VERDICT = re.compile(r"(?:使用|运用|用得)(?:有误|正确|错误|不?恰当|不当|得当)|应[改换]|改[为成]")
-_RETELLS_PASSAGE = re.compile("(?:这[个则]故事|这则寓言|[短本上]文|文中|这段话).*成语")
+_RETELLS_PASSAGE = re.compile("(?:这[个则]故事|这则寓言|[短本上]文|文中|[文语]段|这段话).*成语")
+# An analogy, a note that reverses the task, and a word or sentence with only the answer brackets after it.
+_NO_CLOZE = re.compile(
+    r"对于.*相当于|不[能可宜]填|^(?:[^\W_]{4}|(?:(?!  )[^_□▲（(①-⑩])+[。？！])\s*[（(]\s*[）)]$"
+)
+_ASKS_WHAT_FITS = re.compile("恰当|合适|适合|贴切|准确|选择?[成词]语|(?i:idiom|blank)")
 _RELATION = re.compile("[近反同]义")
 _MENTIONS_PASSAGE = re.compile(
     r"这[个则](?:故事|寓言|成语)|文[中段]|[上选本短原]文|材料|资料|后记|前言|语段|段[中落文]|这段|第.{1,2}段"
@@ -58,13 +63,14 @@ def count_keys(question: Question, idioms: Idioms) -> int:
     return max(1, outcome.content.get("text", "").count(BLANK)) if isinstance(outcome, Draft) else 1
 
 
-def draws_on_passage(question: Question, passage: Marked) -> bool:
-    """Whether a question needs the text that stands above it."""
+def draws_on_passage(question: Question, passage: Marked, is_named: bool = False) -> bool:
+    """Whether a question needs the text above it. `is_named`: that text gives the question's number."""
     text = question.body.text
     if not passage or question.verbatim or len(text) > MAX_QUESTION_LENGTH:
         return False
     stem, rest, _keys = stems.take_stem(read_dots(unwrap(question.body)), bool(question.options))
-    if _RETELLS_PASSAGE.search(text) and not has_gap(passage.text):
+    has_no_context = is_named and not stem and "，" not in text
+    if (_RETELLS_PASSAGE.search(text) or has_no_context) and not has_gap(passage.text):
         return True
     if (has_gap(rest.text) and not stems.asks_in_own_words(rest.text)) or len(rest) > 100:
         return False
@@ -143,11 +149,9 @@ def _read_without_options(question: Question, asked: Marked, idioms: Idioms) -> 
     instruction = stem or question.title
     if is_gapped_words(text, bool(stems.ASKS_TO_COMPLETE.search(instruction))):
         return read_completion(question)
-    if (
-        stems.ASKS_TRUE_OR_FALSE.search(stem + question.heading)
-        and "\n" not in text
-        and idioms_in(text, idioms)
-    ):
+    has_verdict = any(key.strip() in (*TRUE_OR_FALSE, "√", "×") for key in question.keys)
+    is_judged = has_verdict or stems.ASKS_TRUE_OR_FALSE.search(stem + question.heading)
+    if is_judged and "\n" not in text and idioms_in(text, idioms):
         heading = question.heading if asked.text == text else stem
         return read_plain(replace(question, heading=heading), question.body)
     keys = [word for key in question.keys for word in single_keys(key)]
@@ -158,6 +162,8 @@ def _read_without_options(question: Question, asked: Marked, idioms: Idioms) -> 
         raise NotAProblem(_("It has no fixed answer that the site could mark."))
     if "拼音" in instruction and (draft := read_pinyin(question)) and wants_idiom:
         return draft
+    if has_gap(text) and not re.search(r"[^\W_]", text) and not has_gap(question.passage.text):
+        question = replace(question, body=asked)  # the instruction is all that it asks
     if text and stems.ASKS_BY_MEANING.search(instruction):
         return read_meanings(question)
     if (relation := _RELATION.search(stem)) and wants_idiom:
@@ -165,7 +171,7 @@ def _read_without_options(question: Question, asked: Marked, idioms: Idioms) -> 
     if wants_idiom and has_gap(text) and question.passage and not has_gap(question.passage.text):
         return read_meanings(replace(question, body=Marked.join([question.passage, question.body], "\n")))
     describes = stems.DESCRIBES_AN_IDIOM.search(text) or stems.DESCRIBES_AN_IDIOM.search(asked.text)
-    if (wants_idiom or question.bank) and describes:
+    if (wants_idiom or question.bank) and describes and text[:4] not in idioms:
         return read_meanings(replace(question, body=question.body if has_gap(text) else asked))
     task = stem or re.split("[。\n]", text[:30])[0]
     if (stems.is_about_something_else(task) and not (wants_idiom and not stem)) or stems.ASKS_A_FACT.search(
@@ -183,9 +189,10 @@ def _judges_use(question: Question) -> bool:
     stem, options = question.stem, [option.text for option in question.options]
     if sum(bool(_VERDICT.search(option)) for option in options) * 2 > len(options):
         return False
-    if (
-        re.search("填|有几|几[项个处句]|共有|个数|数量", stem or question.body.text[:30])
-        or "__" in question.body.text
+    if any(re.match("(?:以上|上述).{0,4}[都均全]", option) for option in options):
+        return False
+    if re.search("填|有几|几[项个处句]|共有|个数|数量", stem or question.body.text[:30]) or re.search(
+        "__|▲|□□", question.body.text
     ):
         return False
     if stem:
@@ -197,10 +204,13 @@ def _fills_blanks(question: Question) -> bool:
     stem, text = question.stem, question.body.text
     if stems.what_is_asked(stem) == "wrong" or all(sentence_numbers(o.text) for o in question.options):
         return False
-    if is_gapped_words(text) or stems.ASKS_BY_MEANING.search(stem) or re.search("对于.*相当于", text):
+    if is_gapped_words(text) or stems.ASKS_BY_MEANING.search(stem) or _NO_CLOZE.search(text):
         return False
     if re.search("填|横线处|空[格缺白]|括号[内里中处]|□", stem):
         return not stems.is_about_something_else(stem) or bool(re.search("填入|填在|应填", stem))
-    if stem and stem != question.heading and not re.search("恰当|合适|适合|贴切|准确", stem):
+    if stem and stem != question.heading and not _ASKS_WHAT_FITS.search(stem):
         return False
-    return has_gap(text) and not stems.asks_in_own_words(text)
+    if question.passage and not has_gap(question.passage.text):
+        return False  # the answer depends on the passage, which a cloze would lose
+    fills_each = 1 < mark_blanks(text, stem).count == len(question.options[0].text.split())
+    return has_gap(text) and (fills_each or not stems.asks_in_own_words(text))

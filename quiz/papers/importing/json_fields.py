@@ -15,6 +15,7 @@ from .interpret import interpret
 from .lettering import take_letter
 from .marked import Marked
 from .options import labels, take_options
+from .plain import TRUE_OR_FALSE
 from .questions import Question
 
 # In each, an earlier name counts before a later one.
@@ -142,6 +143,8 @@ def _keys(record: Record, first: int) -> list[str]:
         key = record.named_key
     elif number is not None:
         key = LETTERS[number - first] if 0 <= number - first < len(LETTERS) else number
+    elif isinstance(key, bool):
+        key = TRUE_OR_FALSE[not key]
     elif key is listed:
         key = None
     elif isinstance(key, list):

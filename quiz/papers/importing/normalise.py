@@ -14,6 +14,7 @@ HAN = "\u3007\u3400-\u9fff\U00020000-\U0003134f"
 EDGE_GAP = "\x1f"
 SENTENCE_END = re.compile(
     r"(?:[。！？!?；;…：:]|\.\.\.)[”’」』\"）)]*$|[^\x00-\x7f][．.]$|[（(]\s*[A-J]?\s*[）)]$|分\s*[）)]$|(?:一[项组句]|[当确误]的)是$"
+    r"|。\s*_+$"
 )
 
 _WIDE = f"{HAN}，。、；：？！“”‘’（）《》〈〉「」『』【】…—①-⑳_"
@@ -63,7 +64,7 @@ _MARKDOWN_BOLD = re.compile(r"\*\*([^*\n]{1,100})\*\*")
 _MARKDOWN_TABLE = re.compile(r"(?m)^\|(.*)\|[ \t]*$")
 _WRITTEN_BLANK = re.compile(
     r"\$? ?\\underline ?\{(?:\\q?quad|\\[hm]space\*? ?\{[^{}]*\}|\\text ?\{ *\}|[\\ ~;,])*+\} ?\$?"
-    r"|\$(?:\\q?quad ?|\\_)+\$|(?:\\_){2,}|<u>(?:\s|&nbsp;|&emsp;|_)*</u>"
+    r"|\$(?:\\q?quad ?|\\_)+\$|(?:\\_){2,}|<u>(?:\s|&nbsp;|&emsp;|_)*</u>|`_{2,}`"
 )
 # What is left of a question bank's underlined blank when it is pasted as text.
 _PASTED_UNDERLINE = re.compile(r"(?<![（(\u3000])\u3000[ \xa0]{3,}\u3000(?![）)\u3000]|[A-J][.．、])")

@@ -25,7 +25,7 @@ HEADING = re.compile(
 
 # The title of a passage within a section.
 SUBTITLE = re.compile(
-    rf"[【\[]?(?:(?:资料|材料|语段|文段|活动|任务|板块|篇章)\s*(?:{_ORDINAL}|\d)|第{_ORDINAL}[站章篇幕节]"
+    rf"[【\[]?(?:(?:资料|材料|语段|文段|活动|任务|板块|篇章|题型|类型|考点|专题)\s*(?:{_ORDINAL}|\d)|第{_ORDINAL}(?:[站章篇幕节]|部分)"
     r"|前言|后记|序言|结语|卷首语|结束语|引言|尾声)(?:[】\]：:\s]|$)"
 )
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from itertools import pairwise
+from math import prod
 
 from quiz.problems.labels import CIRCLED, LETTERS
 
@@ -29,7 +30,8 @@ _NUMBERINGS = [
     [f"{name}[.．、]" for name in "甲乙丙丁"],
 ]
 _ASKS_FOR_ONE = re.compile(r"哪一?[个项句]|何者|的一[项个句]|的是[\s：:]*(?:[（(][\s\d]*[）)])?[\s。]*$")
-_WORDS_IN_BRACKETS = re.compile(rf"[（(] *([{HAN}]{{2,8}}(?:[ \t、/，]+[{HAN}]{{2,8}}){{1,4}}) *[）)]")
+_OFFERED = re.compile(rf"(?:([A-J])[.．、] ?)?([{HAN}]{{2,8}})")
+_WORDS_IN_BRACKETS = re.compile(rf"[（(] *{_OFFERED.pattern}(?:[ \t、/，]+{_OFFERED.pattern}){{1,4}} *[）)]")
 _BLANK_NAME = re.compile(r"[①-⑩⑴-⑽]|[（(【\[][\d甲乙丙丁][）)】\]][：:]?|(?<!\S)[甲乙丙丁][：:.．]")
 
 
@@ -84,15 +86,24 @@ def take_any_options(body: Marked) -> tuple[Marked, list[Marked], bool]:
     return before, options, False
 
 
-def take_bracketed_options(body: Marked, idioms: Idioms) -> tuple[Marked, list[Marked]]:
-    """Options within the sentence: 他做事（一丝不苟  一成不变）。"""
-    found = list(_WORDS_IN_BRACKETS.finditer(body.text))
-    words = re.findall(f"[{HAN}]+", found[0][1]) if len(found) == 1 else []
-    if sum(word in idioms for word in words) * 2 <= len(words):
+def take_bracketed_options(body: Marked, idioms: Idioms) -> tuple[Marked, list[dict[str, str]]]:
+    """Options within the text: 他做事（A.一丝不苟  B.一成不变）。 For each blank, its words by letter."""
+    offers = [
+        {
+            label or letter: word
+            for letter, (label, word) in zip(LETTERS, _OFFERED.findall(m[0]), strict=False)
+        }
+        for m in _WORDS_IN_BRACKETS.finditer(body.text)
+    ]
+    words = [word for offer in offers for word in offer.values()]
+    if sum(word in idioms for word in words) * 2 <= len(words) or prod(map(len, offers)) > len(LETTERS):
         return body, []
-    before, after = body[: found[0].start()], body[found[0].end() :]
-    blank = Marked.of("" if has_gap(before.text + after.text) else "____")
-    return before + blank + after, [Marked.of(word) for word in words]
+    bare = body.sub(_WORDS_IN_BRACKETS, "")
+    return bare if has_gap(bare.text) else body.sub(_WORDS_IN_BRACKETS, "____"), offers
+
+
+def has_bracketed_options(text: str) -> bool:
+    return bool(_WORDS_IN_BRACKETS.search(text))
 
 
 def in_order(text: str, patterns: list[str]) -> list[re.Match[str]]:
@@ -108,6 +119,8 @@ def in_order(text: str, patterns: list[str]) -> list[re.Match[str]]:
 
 def option_labels(text: str) -> list[Label]:
     """The labels, in the order they stand, that best make up a run A, B, C…"""
+    # Words in brackets within a sentence belong to the blank there.
+    text = _WORDS_IN_BRACKETS.sub(lambda m: m[0] if m.end() >= len(text) - 2 else "□" * len(m[0]), text)
     found = labels(text)[-200:]
     runs = [_run(found[position:], text) for position, label in enumerate(found) if label.index == 0]
     return max(reversed(runs), key=lambda run: (len(run), sum(label.opens_line for label in run)), default=[])

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from . import stems
 from .alignment import Numbered
-from .blanks import DRAWN_GAP, has_gap
+from .blanks import DRAWN_GAP, has_gap, with_one_blank
 from .blocks import Block
 from .drafts import Draft, Idioms, Reading, Skipped, bounded, excerpt
 from .exercises import divided
@@ -29,6 +29,8 @@ from .word_banks import take_word_bank
 
 _LONGEST_TITLE = 60
 _NAME_FIELDS = re.compile(r"(?:姓名|班级|学号|考号|得分|学校|座号|日期)\s*[：:_]")
+_SETS_SCENE = re.compile(r"请你?[^。]{0,12}(?:完成|帮|协助|参[与加])[^。]{0,16}。?$")
+_BARE_TITLE = re.compile(r"[【《]?[^\W_]{2,8}(?:[ ·]+[^\W_]{5,8})?[】》]?")
 _PASSAGE_RANGE = re.compile(r"(?:完成|回答)第?\s*(\d+)\s*[-~～—–－至、]+\s*(\d+)\s*小?题")
 
 
@@ -151,11 +153,14 @@ class _Paper:
         lines = block.content.lines()
         listed = Skipped(self._place(block.lines[0]), _("It is not a question."), excerpt(block.content.text))
         lines = [line for line in lines if not _NAME_FIELDS.search(line.text[:30])]
-        if len(lines) > 1 and len(lines[0]) < 20 and SUBTITLE.match(lines[0].text.strip()):
-            lines.pop(0)
+        if start := self._after_title([line.text.strip() for line in lines]):
+            if scene := Marked.join(lines[: start - 1], "\n").text:
+                self.items.append(replace(listed, source=bounded(scene)))
+            lines = lines[start:]
         first = lines[0].text if lines else ""
         is_instruction = stems.looks_like_stem(first) or stems.sets_exercise(first)
-        if len(first) < 80 and is_instruction and not stems.introduces_passage(first):
+        only_introduces = stems.introduces_passage(first) and not stems.ABOUT_FILLING.search(first)
+        if len(first) < 80 and is_instruction and not only_introduces:
             self.instruction, self.bank = lines.pop(0).text, {}
         bank, self.passage = take_word_bank(Marked.join(lines, "\n"), self.idioms)
         self.bank = bank or self.bank
@@ -169,6 +174,16 @@ class _Paper:
             self.unused_bank = replace(listed, why=why, source=bounded(block.content.text))
             self.items.append(self.unused_bank)
 
+    def _after_title(self, lines: list[str]) -> int:
+        """Where a passage starts if it has a title. Above the title, a line may set the scene."""
+        at = int(bool(lines and _SETS_SCENE.search(lines[0])))
+        if len(lines) < at + 2 or len(lines[at]) >= 20:
+            return 0
+        title, text = lines[at : at + 2]
+        is_bare = _BARE_TITLE.fullmatch(title) and re.match(r"\w.{10,}。", text) and title not in self.idioms
+        is_task = stems.sets_exercise(title) or stems.looks_like_stem(title)
+        return at + 1 if SUBTITLE.match(title) or (is_bare and not is_task) else 0
+
     def _add_question(self, block: Block) -> None:
         number = block.number
         where = _("Question %(number)s") % {"number": number} if number else self._place(block.lines[0])
@@ -178,8 +193,9 @@ class _Paper:
             self.passage, self.passage_ends_at = Marked(), 0
         if not question.options and not question.verbatim:
             self._find_bank(question)
-        if draws_on_passage(question, self.passage):
-            question.passage = self.passage
+        own_blank = None if question.body.strip() else with_one_blank(self.passage, number)
+        if own_blank or draws_on_passage(question, self.passage, bool(number and self.passage_ends_at)):
+            question.passage = own_blank or self.passage
             question.source = f"{self.passage.bracketed()}\n{question.source}"
             self.used.add(id(self.unused))
         keys = cache(partial(count_keys, question, self.idioms))

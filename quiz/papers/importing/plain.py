@@ -38,7 +38,7 @@ def read_plain(question: Question, asked: Marked) -> Draft:
         passage, text = "\n".join([passage, *lines[:-1]]), lines[-1]
     elif len(lines) > 1 and stems.looks_like_stem(lines[0]) and not lines[1].startswith("①"):
         passage, text = "\n".join([passage, *lines[1:]]), lines[0]
-    elif not _ANSWER_SLOT.sub("", text) or not question.options:
+    elif not _ANSWER_SLOT.sub("", text) or not question.options or _is_asked_by_heading(question):
         text = "\n".join(filter(None, [stems.without_section_number(question.heading), text]))
     options = [_option(option, shows_marks) for option in question.options] or TRUE_OR_FALSE
     if not any(option.endswith("。") for option in options[:-1]):
@@ -46,6 +46,11 @@ def read_plain(question: Question, asked: Marked) -> Draft:
     text = "\n".join(map(_without_answer_slot, text.split("\n", 1))).strip()
     text = re.sub(r"[（(] ?[）)]", "（　）", text)
     return _draft(question, text, passage.strip(), options)
+
+
+def _is_asked_by_heading(question: Question) -> bool:
+    heading = question.heading
+    return question.stem == heading and (stems.sets_exercise(heading) or stems.looks_like_stem(heading))
 
 
 def _without_answer_slot(line: str) -> str:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise, takewhile
 
+from quiz.problems.labels import CIRCLED
+
 from .answer_lists import answer_starts_at, is_answer_heading, spell_out_key_table
 from .blanks import DRAWN_GAP
 from .limits import MAX_QUESTION_LENGTH
@@ -11,6 +13,7 @@ from .marked import PICTURE, Line, Marked
 from .normalise import HAN
 from .numbering import HEADING, NUMBER
 from .options import labels, option_labels
+from .stems import ASKS_TRUE_OR_FALSE, LAST_VERDICT
 
 _NEXT_ON_SAME_LINE = re.compile(
     r"(?<=[\s。])(?=\d{1,3}\s*[.．、]\s*(?:[（(][^（）()]{1,20}[）)]\s*)?(?:下列|依次填入))"
@@ -21,6 +24,7 @@ _PAGE_FURNITURE = re.compile(
     r"|[-—]\s*\d+\s*[-—]|\d+\s*/\s*\d+|[-=*—]{3,}|学科网.{0,20}公司|声明：.*著作权.*"
     r"|[（(]?(?:背面[还尚]?有试?题|请翻[到至]?背面\w{0,4}|下转第?\w{1,3}页)[。！）)]*"
     r"|(?:(?:姓\s*名|班\s*级|学号|考号|得分|成绩|分数|学校|座号|日期|用时)[：:\s_（）()]*){2,}"
+    r"|(?:[序题]号\s+)?(?:释义|意思|解释)\s+[成词]语"
 )
 _KEY_BEFORE_EXPLANATION = re.compile(
     r"(?:^|(?<=[\s。]))(?<!\d[.．、] )(?=[A-J][ \t]*(?:[【\[]解析[】\]]|解析[：:]))"
@@ -52,7 +56,7 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
         or line.text != lines[0].text
         or not (following and is_answer_heading(following.text))
     ]
-    lines = list(_with_rows_joined(list(_with_our_stems(lines))))
+    lines = list(_with_rows_joined(list(_with_statements_as_parts(_with_our_stems(lines)))))
     if len(lines) > 2 and re.fullmatch(r"[A-J](?:[ 、]*[A-J]){2,}", lines[-1].text.strip()):
         lines[-1] = Line(Marked.of("答案：") + lines[-1].content, lines[-1].number)
     rest = iter(zip(lines, [*lines[1:], None], strict=False))
@@ -87,6 +91,19 @@ def _with_rows_joined(lines: list[Line]) -> Iterator[Line]:
         listed = spell_out_key_table(numbers, keys) if width else None
         yield Line(Marked.of(listed), lines[at].number) if listed else lines[at]
         at += 2 * width if listed else 1
+
+
+def _with_statements_as_parts(lines: Iterator[Line]) -> Iterator[Line]:
+    """Under 判断对错, each of ①②③ is a question of its own, as each of (1)(2)(3) is."""
+    is_judged = False
+    for line in lines:
+        content = line.content.strip()
+        number = CIRCLED.find(content.text[:1]) + 1
+        if is_judged and number and not line.verbatim and LAST_VERDICT.search(content.text):
+            yield Line(Marked.of(f"（{number}）") + content[1:], line.number)
+        else:
+            is_judged = bool(ASKS_TRUE_OR_FALSE.search(line.text[:120]))
+            yield line
 
 
 def _under_letters(line: Line, following: Line) -> Marked | None:

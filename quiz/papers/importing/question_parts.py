@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from .drafts import Idioms
 from .filled_in import emptied, without_marked_key
 from .limits import MAX_QUESTION_LENGTH
 from .marked import Marked
-from .normalise import read_dots, unwrap
+from .normalise import HAN, read_dots, unwrap
 from .options import take_bracketed_options
 from .questions import Question
 from .recall import is_gapped_words
@@ -24,7 +25,6 @@ _OWN_INSTRUCTION = re.compile(r"[^\n_□（(]{2,60}?[。：:\n](?:\s*[（(][^（
 _KEY_IN_BLANK = re.compile(r"[（(]\s*([A-J])\s*[）)]|_+ *([A-J]) *_+")
 _KEY_AFTER_STEM = re.compile(r"(?<=的是|项是)[：: ]+([A-J])[ 。]*$")
 _FIRST_BOX = re.compile(r"\s*[（(]\s*([A-J1-9√×])?\s*[）)]\s*[.．、]?")
-_LAST_VERDICT = re.compile(r"[（(]\s*([√×✓✗对错])?\s*[）)]\s*$")
 
 
 def with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
@@ -38,7 +38,7 @@ def with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
     if options:
         asked = asked.sub(_COLUMN_NUMBERS, "")  # the heading of a table of options
     elif not question.bank:
-        asked, options = take_bracketed_options(asked, idioms)
+        asked, options = _with_bracketed_options(question, asked, idioms)
     stem, body, boxed = stems.take_stem(asked, bool(options))
     if not stem:
         instruction, sentence = stems.take_exercise_instruction(body)
@@ -52,6 +52,23 @@ def with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
     for key in dict.fromkeys(keys + boxed):
         question.add_key(key, _("The answer brackets: %(key)s") % {"key": key})
     return question, asked
+
+
+def _with_bracketed_options(question: Question, body: Marked, idioms: Idioms) -> tuple[Marked, list[Marked]]:
+    """Where each blank has words of its own, the options are their combinations, and keys become words."""
+    text, offers = take_bracketed_options(body, idioms)
+    keys = [_in_words(key, offers) for key in question.keys]
+    if not offers or (len(offers) > 1 and re.search("[A-Ja-j]", "".join(keys) or question.explanation)):
+        return body, []  # such a letter would be taken for that of a combination
+    question.keys = keys
+    return text, [Marked.of("  ".join(words)) for words in product(*(offer.values() for offer in offers))]
+
+
+def _in_words(key: str, offers: list[dict[str, str]]) -> str:
+    letters = re.findall("[A-J]", key)
+    if len(letters) != len(offers) or re.search(f"[{HAN}]", key):
+        return key
+    return " ".join(offer.get(letter, letter) for letter, offer in zip(letters, offers, strict=True))
 
 
 def _sets_task(heading: str) -> bool:
@@ -102,7 +119,9 @@ def _without_key(question: Question, body: Marked) -> tuple[Marked, list[str]]:
         if not is_blank and (question.options_are_numbered or not (box[1] or "").isdigit()):
             body, keys = rest, [box[1]] * bool(box[1])
     if not question.options:
-        if stems.ASKS_TRUE_OR_FALSE.search(question.heading) and (box := _LAST_VERDICT.search(body.text)):
+        if stems.ASKS_TRUE_OR_FALSE.search(question.heading) and (
+            box := stems.LAST_VERDICT.search(body.text)
+        ):
             return body[: box.start()].strip(), [box[1]] * bool(box[1])
         return body, keys
     if last := _KEY_AFTER_STEM.search(body.text):

@@ -12,7 +12,9 @@ from .marked import Marked
 from .normalise import EDGE_GAP, HAN, tidy
 from .questions import Question
 
-_GAP = re.compile(r"[（(【\[][\s_]*[）)】\]]|_+|[□○]")
+_SYLLABLE = "[a-zü\u00e0-\u0261]{1,6}"
+# The pinyin of the missing character may stand before its gap.
+_GAP = re.compile(rf"(?:{_SYLLABLE} ?)?(?:[（(【\[][\s_]*[）)】\]]|_+|[□○])")
 _BETWEEN_WORDS = re.compile(rf"\s{{2,}}|[\t\n、；;。{EDGE_GAP}]|[①-⑳⑴-⒇]|[（(]\d+[）)]|\d+[.．、]")
 # While words are measured, one character stands for a blank.
 _HOLE = "□"
@@ -27,7 +29,7 @@ def is_gapped_words(text: str, is_announced: bool = False) -> bool:
         return False
     short = [word for word in words if len(word) <= 4]
     if is_announced:
-        pairs = [word for word in words if re.fullmatch(".{4}，.{4}", word)]
+        pairs = [word for word in words if re.fullmatch(f"(?:.{{4}}|{_HOLE})，(?:.{{4}}|{_HOLE})", word)]
         return len(short + pairs) * 2 >= len(words) or not text.rstrip().endswith(("。", "！", "？"))
     return sum(bool(fills(word.replace(_HOLE, BLANK))) for word in short[:6]) * 2 > len(words[:6])
 
@@ -58,7 +60,7 @@ def read_meanings(question: Question) -> Draft:
 def read_relatives(question: Question, relation: str) -> Draft:
     """画蛇添足——（ ） under 写出近义词. Each line says what it asks, since the instruction is not kept."""
     text = mark_blanks(question.body.text, "").text
-    words = re.findall(rf"([{HAN}]{{4,8}})[\s—–→：:-]*{BLANK}", text)
+    words = re.findall(rf"(?<![{HAN}”])([{HAN}]{{4,8}})[\s—–→：:-]*{BLANK}", text)
     if not words or len(words) != text.count(BLANK):
         return read_meanings(question)
     text = "\n".join(f"“{word}”的{relation}成语：{BLANK}" for word in words)
@@ -68,7 +70,7 @@ def read_relatives(question: Question, relation: str) -> Draft:
 def read_pinyin(question: Question) -> Draft | None:
     """看拼音写成语, where a row of pinyin may stand over a row of brackets."""
     text = question.body.text
-    words = re.findall(r"[a-zü\u00e0-\u0261]+(?: [a-zü\u00e0-\u0261]+){3}", text)
+    words = re.findall(f"{_SYLLABLE}(?: {_SYLLABLE}){{3}}", text)
     if not words or len(words) != len(_GAP.findall(text)) or re.search(f"[{HAN}]", text):
         return None
     return Draft(question.where, {"text": "\n".join(f"{word}：{BLANK}" for word in words), "task": MEANING})

@@ -9,11 +9,19 @@ from .blanks import DRAWN_GAP, has_gap
 from .blocks import Block
 from .limits import check_problem_count
 from .marked import Line
+from .normalise import SENTENCE_END
 from .numbering import HEADING, NUMBER, PART, SUBTITLE, section_label
-from .options import opening_label, option_labels
+from .options import has_bracketed_options, opening_label, option_labels
 from .preparing import prepared
 from .recall import is_gapped_words
-from .stems import introduces_passage, looks_like_stem, sets_exercise
+from .stems import (
+    ASKS_TRUE_OR_FALSE,
+    LAST_VERDICT,
+    introduces_passage,
+    looks_like_stem,
+    opens_with_tag,
+    sets_exercise,
+)
 
 
 def split_paper(lines: list[Line]) -> list[Block]:
@@ -185,7 +193,7 @@ class _Splitter:
             return (
                 count - 1 in (self.last_part, self.last_number) and not block.number and len(block.lines) < 3
             )
-        if block.lines and is_gapped_words(block.lines[-1].text):
+        if block.lines and (is_gapped_words(block.lines[-1].text) or self._heads_parts(rest)):
             return True
         is_under_heading = (
             not block.number and len(block.lines) < 5 and not looks_like_stem(block.content.text)
@@ -194,6 +202,19 @@ class _Splitter:
             return True
         own_lines = list(takewhile(lambda text: not PART.match(text), self._ahead(12)))
         return bool(option_labels("\n".join([rest, *own_lines])))
+
+    def _heads_parts(self, first_part: str) -> bool:
+        """Whether the block so far is the passage or the instruction of several questions."""
+        opening, *passage = (line.text.strip() for line in self.block.lines)
+        if ASKS_TRUE_OR_FALSE.search(opening) and LAST_VERDICT.search(first_part):
+            return True
+        if sets_exercise(opening) and has_bracketed_options(first_part):
+            return True
+        if introduces_passage(opening) and re.search("完成|答", opening) and passage:
+            return bool(SENTENCE_END.search(passage[-1][-12:]))
+        later = ((part, text) for text in self._ahead(20) if (part := PART.match(text)))
+        siblings = takewhile(lambda found: int(found[0][1] or found[0][2]) > 1, later)
+        return any(looks_like_stem(text[part.end() :]) for part, text in siblings)
 
     def _ahead(self, count: int) -> Iterator[str]:
         """The next lines, up to a numbered one or an answer."""
@@ -231,6 +252,8 @@ class _Splitter:
             return False
         if looks_like_stem(text) or sets_exercise(text):
             return self._options_follow() or any(map(has_gap, self._ahead(3)))
+        if not has_gap(text) and any(opens_with_tag(t) and looks_like_stem(t) for t in self._ahead(1)):
+            return False  # a note between two questions
         # In Aiken's format the key is the last line of its question.
         after_key = len(self.block.lines) == 1 and len(self.block.lines[0].text) < 16
         if self.last_number and not self.block.is_appendix and self._is_next_passage(text):

@@ -8,7 +8,8 @@ from .numbering import HEADING
 
 _OPENING = (
     r"(?:请|试)?(?:依次|分别)?(?:下列|下面|以下|填入|填在|填到|选填|选出|选择|[在将把对][下上]"
-    r"|在文|在?横线|在?[画划]横?线|在?括号|在?空[格白缺]|文中|文段|上[文面述]|语段|句中|□+[中内处里]|根据(?:语境|文意|上下文)|结合(?:语境|文意|上下文))"
+    r"|在文|在?横线|在?[画划]横?线|在?括号|在?缺?空[格白缺处]|文中|文段|上[文面述]|语段|句中|这[句段]话|□+[中内处里]"
+    r"|(?:根据|结合)(?:语境|文意|上下文))"
 )
 _SURE_OPENING = r"依次填入|填入[画划]?横?线|填入文中"
 _SUBJECT = re.compile(
@@ -32,19 +33,29 @@ _STEM_LATER = re.compile(
     rf"(?:(?<=[\n。！？”」）)…；.!?])(?={_OPENING})|(?={_SURE_OPENING}))"
     rf"(?P<stem>[^\n。！？_]{{2,70}}?(?:{_CLOSING})){_AFTER_STEM}"
 )
+# A note in brackets on where a question comes from, or what kind it is.
+_NOTE = r"[（(【\[〔][^（）()【】〔〕\n]{{0,12}}(?:{})[^（）()【】〔〕\n]{{0,30}}[）)】\]〕]"
+_CATALOGUE = (
+    "[中高国省联月统会]考|期[中末]|模拟|[一二三]模|小升初|单选|原创|改编|新(?:情境|考[法向]|课标)|素养"
+    r"|(?:[真例]|选择|多选|填空|判断|易错|常考|[基重]点|基础|提高|拓展)题"
+)
 _TAG = re.compile(
-    rf"\s*(?:{_POINTS}|[（(【\[][^（）()【】\n]{{0,6}}"
-    r"(?:(?:19|20)\d\d|单选|选择题|填空题|原创|改编|真题)[^（）()【】\n]{0,30}[）)】\]]"
-    r"|【(?:变式|典例|例题|即学即练|针对训练|练)[^【】\n]{0,8}】"
+    rf"\s*(?:{_POINTS}|[★☆]+|"
+    + _NOTE.format(rf"(?:19|20)\d\d|{_CATALOGUE}")
+    + r"|【(?:变式|典例|即学即练|针对训练|练|题[目干文]|[问试]题)[^【】\n]{0,8}】|(?:题[目干]|问题)[：:]"
     r"|(?:单项?选择?题|选择题|填空题)(?:[\s：:]+|(?=[（(])))"
 )
 _KEY_IN_BOX = re.compile(r"[（(【\[][\s_]*([A-J])[\s_]*[）)】\]]")
 _LAST_BOX = re.compile(rf"(?:{_ANSWER_BOX}|{_POINTS})\s*$")
 _PASSAGE_INTRO = re.compile(
-    r"请?(?:认真|仔细)?阅读(?:下面|下列|以下|下文|短文|文段|材料|语段)[^\n。：:]{0,50}[。：:]?"
+    r"请?(?:(?:认真|仔细)?阅读|(?:根据|读)(?=[^\n。：:]{2,12}(?:回答|完成)[^\n。：:]{0,12}题))"
+    r"(?:下面|下列|以下|下文|短文|文段|材料|语段)[^\n。：:]{0,50}[。：:]?"
 )
 
-_LAST_TAGS = re.compile(r"[ \t]*[\[【](?:单选|多选|填空|判断)题[\]】][ \t]*\*?")
+_LAST_TAGS = re.compile(
+    r"[ \t]*[\[【](?:单选|多选|填空|判断)题[\]】][ \t]*\*?"
+    rf"|(?<=[。！？）)]) *{_NOTE.format(_CATALOGUE)}(?=\s*$)|\n\s*(?:【选项】|选项[：:])\s*$"
+)
 # Lines left for the pupil's answer, such as 答：①____ ②____
 _ANSWER_SPACE = re.compile(rf"(?m)^(?:答[：:])?(?:[ \t_①-⑩\d甲乙丙丁A-D：:。.，；、（）()]|{_POINTS})+$")
 
@@ -53,13 +64,14 @@ ABOUT_USE = re.compile(r"使用|运用|用得|用法|用的|用错|误用|用词
 ABOUT_FILLING = re.compile(r"填|横线|空格|空缺|空白|(?i:blank)")
 WANTS_SEVERAL_ANSWERS = re.compile(r"的两[项句]|多选|多项选择|不定项")
 ASKS_TRUE_OR_FALSE = re.compile(r"判断题|判断.*(?:是否|正误|对错)|[打画划].?[√×]")
+LAST_VERDICT = re.compile(r"[（(]\s*([√×✓✗对错])?\s*[）)]\s*$")
 ASKS_TO_COMPLETE = re.compile(r"补全|补充完整|补充.{0,4}[成词]语|补写成语|填写完整|填字|[填写补].{0,8}的字")
 ASKS_BY_MEANING = re.compile(
     r"(?:根据|依据|按照?|看|读).{0,6}(?:意思|释义|解释|词义|含义|提示|描述)[^。]{0,12}[写填猜选][^。]{0,10}[成词]语|猜成语"
-    r"|[画划]线.{0,6}换[成为].{0,6}成语"
+    r"|[画划]线.{0,6}换[成为].{0,6}成语|用.{0,6}成语来?(?:替换|代替).{0,6}[画划]横?线"
 )
 HAS_MANY_ANSWERS = re.compile(
-    r"照样子|仿写|接龙|造句|写一段|写出?[两三四五几\d]个|写出?.{0,3}(?:含有|带有|描写|表示).{0,12}的成语"
+    r"照样子|仿写|接龙|[分归]类|造句|写一段|写出?[两三四五几\d]个|写出?.{0,3}(?:含有|带有|描写|表示).{0,12}的成语"
 )
 DESCRIBES_AN_IDIOM = re.compile(
     r"^[\s①(1)（）]*(?:形容|比喻|原指|泛指|指(?![着导挥出甲])|最\w{1,8}\s*——)"
@@ -74,9 +86,11 @@ _OWN_WORDS = re.compile(
     r"|告诉我们|主人公|出自|典故|^[\s“”_（）()]*(?:形容|比喻)|”(?:常?用来)?(?:形容|比喻|指|中|与|和)|用来(?:形容|比喻)"
 )
 _EXERCISE = re.compile(
-    r"(?:请|试)?(?:[在把将从用给]|根据|依据|按|选|补|填|写|看|读|判断|照样子|成语|猜)[^。：:\n_]{0,40}?"
+    r"(?:请|试)?(?:[在把将从用给为]|根据|依据|结合|联系|按|选|补|填|写|看|读|判断|照样子|成语|猜)"
+    r"[^。：:\n_]{0,40}?"
     r"(?:填空|完整|[成词]语|[填写][在入到][^。：:\n_]{0,12}|的字|[√×].?|正误|对错|是否\w{2}|[近反同]义词)(?:[，,][^。：:\n_]{0,24})?"
     rf"(?:{_POINTS})?(?:[。：:.]|(?=\n)|$)(?:{_POINTS}|[（(][只请]?填\w{{2,4}}[）)])*"
+    r"|(?P<english>(?i:choose|select|fill in|complete))[a-zA-Z ,]{4,60}[:：.]"
 )
 # Questions that quote idioms but test something else.
 _OTHER_TOPIC = re.compile(
@@ -87,9 +101,9 @@ _OTHER_TOPIC = re.compile(
 _OUR_TOPIC = re.compile("填[入上写在].*[成词]语")
 _WRONG = re.compile(
     r"不(?:太|够|很|完全)?(?:恰当|正确|准确|妥|当|得当|得体|贴切|合|符合|对|适|确切)"
-    r"|有误|错|误用|欠妥|失当|有问题|(?i:wrong|incorrect)"
+    r"|不(?:能|可以?|宜|应该?)[填用选]|有误|错|误用|欠妥|失当|有问题|(?i:wrong|incorrect)"
 )
-_NOT_WRONG = re.compile(r"(?:没有|无)(?:使用)?(?:错误?|不当|误)")
+_NOT_WRONG = re.compile(r"(?:没有|无|不存在)(?:使?用|运用)?(?:错误?|不恰?当|不妥|误用?|问题)")
 _RIGHT = re.compile(r"恰当|正确|准确|妥|得当|得体|贴切|合适|适当|确切|符合|无误|没有错|(?i:correct)")
 
 
@@ -128,6 +142,10 @@ def introduces_passage(text: str) -> bool:
     return bool(_PASSAGE_INTRO.match(text[_after_tags(text) :].lstrip()))
 
 
+def opens_with_tag(text: str) -> bool:
+    return bool(_after_tags(text))
+
+
 def without_last_tags(body: Marked) -> Marked:
     return body.sub(_LAST_TAGS, "")
 
@@ -150,7 +168,7 @@ def looks_like_stem(text: str) -> bool:
 def take_exercise_instruction(body: Marked) -> tuple[str, Marked]:
     """Split off an opening such as 根据意思写成语： or 选词填空。"""
     match = _EXERCISE.match(body.text)
-    if not match or not re.search("[填写补选猜]|判断|换[成为]", match[0]):
+    if not match or not (match["english"] or re.search("[填写补选猜]|判断|换[成为]|替换", match[0])):
         return "", body
     return match[0], body[match.end() :].strip()
 
@@ -172,7 +190,9 @@ def asks_in_own_words(text: str) -> bool:
 
 
 def asks_about_use(stem: str) -> bool:
-    if is_about_something_else(stem) or re.search("[使运]用了|替换|填", stem):
+    if is_about_something_else(stem) or re.search(
+        "[使运]用了|(?:没有?|未)[使运]?用成语|替换|填|除.*外", stem
+    ):
         return False
     names_sentences = re.search("句|文[中段]|语段|加点|[画划]线", stem) and re.search("[成熟词]语", stem)
     return bool(
@@ -185,7 +205,8 @@ def is_about_something_else(stem: str) -> bool:
 
 
 def what_is_asked(stem: str) -> Literal["correct", "wrong"] | None:
-    if _WRONG.search(_NOT_WRONG.sub("", stem)):
+    stem = _NOT_WRONG.sub("正确", stem)
+    if _WRONG.search(stem):
         return "wrong"
     return "correct" if _RIGHT.search(stem) else None
 

@@ -13,6 +13,7 @@ _STRAY_LABEL = re.compile(rf"(?<![A-Za-z、])[B-J][.．、，,）)](?=\s*[{HAN}�
 _STRAY_NUMBER = re.compile(rf"(?:^|(?<=[\s。]))\d{{1,3}}[.．、](?=[{HAN}（(])")
 _STRAY_ANSWER = re.compile(r"参考答案|答案\s*[：:】]|【解析】")
 _INSTRUCTION = re.compile(r"[恰正][当确]的一[项组]|填入.{0,6}(?:横线|括号)|(?:横线|括号|空格).{0,6}填")
+_NEEDS_PASSAGE = re.compile(r"(?:^|[在从对，列]|根据|结合|出自)(?:上?文中|[文语]段|[上本短]文)[^。\n]{0,40}$")
 _QUESTION_IN_EXPLANATION = re.compile(r"(?:__|[（(]\s*[）)]).*\n?A[.．、].*\n?B[.．、]")
 
 
@@ -27,8 +28,12 @@ def unusual(draft: Draft) -> Iterator[Doubt]:
     if stray := next(filter(None, strays), None):
         message = _("“%(text)s” may not belong here: it looks like a label or an instruction.")
         yield Doubt("stray_text", message % {"text": excerpt(stray.string[stray.start() :][:16])})
-    if "text" in content and "task" not in content and len(re.findall(f"[{HAN}]", content["text"])) < 2:
+    is_completion = content.get("task") == "complete"
+    if "text" in content and not is_completion and len(re.findall(r"[^\W_]", content["text"])) < 2:
         yield Doubt("little_text", _("There is hardly any text around the blank. Check that none was lost."))
+    asked = content.get("question") or (content["text"] if "task" in content else "")
+    if "passage" not in content and len(asked) < 50 and _NEEDS_PASSAGE.search(asked):
+        yield Doubt("no_passage", _("It speaks of a passage, but none was found."))
     if _QUESTION_IN_EXPLANATION.search(draft.explanation):
         message = _("The explanation seems to hold another question. Check where it ends.")
         yield Doubt("long_explanation", message)
