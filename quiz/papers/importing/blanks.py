@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from recommender.problems import BLANK
 
+from .limits import MAX_QUESTION_LENGTH
 from .marked import Marked
 from .normalise import EDGE_GAP, HAN
 
@@ -81,7 +82,9 @@ def mark_blanks(text: str, stem: str, expected: int | None = None) -> Blanks:
 
 def with_one_blank(passage: Marked, number: str) -> Marked | None:
     """A passage whose blanks carry the numbers of its questions, as one of those questions needs it."""
-    if not number or [gap[gap.lastindex or 0] for gap in _NUMBERED.finditer(passage.text)].count(number) != 1:
+    if not number or len(passage) > MAX_QUESTION_LENGTH:
+        return None
+    if [gap[gap.lastindex or 0] for gap in _NUMBERED.finditer(passage.text)].count(number) != 1:
         return None
     return passage.sub(_NUMBERED, lambda gap: Marked.of(BLANK if number in gap.groups() else OTHER_GAP))
 

@@ -36,7 +36,7 @@ _NO_CLOZE = re.compile(
     r"对于.*相当于|不[能可宜]填|^(?:[^\W_]{4}|(?:(?!  )[^_□▲（(①-⑩])+[。？！])\s*[（(]\s*[）)]$"
 )
 _ASKS_WHAT_FITS = re.compile("恰当|合适|适合|贴切|准确|选择?[成词]语|(?i:idiom|blank)")
-_RELATION = re.compile("[近反同]义")
+_RELATION = re.compile("([近反同])义|意思相([近反同])")
 _MENTIONS_PASSAGE = re.compile(
     r"这[个则](?:故事|寓言|成语)|文[中段]|[上选本短原]文|材料|资料|后记|前言|语段|段[中落文]|这段|第.{1,2}段"
 )
@@ -167,7 +167,7 @@ def _read_without_options(question: Question, asked: Marked, idioms: Idioms) -> 
     if text and stems.ASKS_BY_MEANING.search(instruction):
         return read_meanings(question)
     if (relation := _RELATION.search(stem)) and wants_idiom:
-        return read_relatives(question, relation[0])
+        return read_relatives(question, f"{relation[1] or relation[2]}义")
     if wants_idiom and has_gap(text) and question.passage and not has_gap(question.passage.text):
         return read_meanings(replace(question, body=Marked.join([question.passage, question.body], "\n")))
     describes = stems.DESCRIBES_AN_IDIOM.search(text) or stems.DESCRIBES_AN_IDIOM.search(asked.text)

@@ -9,6 +9,7 @@ from quiz.problems.labels import CIRCLED, LETTERS
 
 from .blanks import has_gap
 from .drafts import Idioms
+from .lexicon import set_phrases
 from .marked import PICTURE, Marked
 from .normalise import HAN
 
@@ -96,7 +97,8 @@ def take_bracketed_options(body: Marked, idioms: Idioms) -> tuple[Marked, list[d
         for m in _WORDS_IN_BRACKETS.finditer(body.text)
     ]
     words = [word for offer in offers for word in offer.values()]
-    if sum(word in idioms for word in words) * 2 <= len(words) or prod(map(len, offers)) > len(LETTERS):
+    known = sum(word in idioms or word in set_phrases() for word in words)
+    if known * 2 <= len(words) or prod(map(len, offers)) > len(LETTERS):
         return body, []
     bare = body.sub(_WORDS_IN_BRACKETS, "")
     return bare if has_gap(bare.text) else body.sub(_WORDS_IN_BRACKETS, "____"), offers
@@ -139,7 +141,8 @@ def _run(found: list[Label], text: str) -> list[Label]:
                 break
     gaps = [text[label.end : after.start] for label, after in pairwise(run)]
     in_prose = not run[0].opens_line and (len(run) < 3 or any("_" in gap for gap in gaps))
-    if len(run) < 2 or in_prose or not all(gap.strip() for gap in gaps):
+    names_blanks = not (run[0].opens_line or run[0].punctuated) and re.search(r"[。，]\w", "".join(gaps))
+    if len(run) < 2 or in_prose or names_blanks or not all(gap.strip() for gap in gaps):
         return []
     return run if run[0].punctuated or len(run) >= 3 else []
 

@@ -72,10 +72,16 @@ class _Paper:
         self.unused: Skipped | None = None
         self.unused_bank: Skipped | None = None
         self.used: set[int] = set()
+        # A question whose parts are being read, with the instruction and the bank that held before it.
+        self.parent: tuple[str, str, dict[str, str]] | None = None
         self._assemble(blocks)
 
     def _assemble(self, blocks: list[Block]) -> None:
         for block, following in zip(blocks, [*blocks[1:], None], strict=False):
+            if block.kind == "heading" or (
+                self.parent and block.number.split("(")[0] not in ("", self.parent[0])
+            ):
+                self._leave_parent()
             if block.kind == "heading":
                 self._start_section(block.content)
             elif block.kind == "answers":
@@ -106,6 +112,11 @@ class _Paper:
     def _place(self, line: Line) -> str:
         name = _("Paragraph %(number)d") if self.in_paragraphs else _("Line %(number)d")
         return name % {"number": line.number}
+
+    def _leave_parent(self) -> None:
+        if self.parent:
+            _number, self.instruction, self.bank = self.parent
+        self.parent = None
 
     def _start_section(self, heading: Marked) -> None:
         self.headings.append(heading.text)
@@ -150,6 +161,8 @@ class _Paper:
         return is_alike and is_in_exercise and not block.content.text.startswith("例")
 
     def _take_lead_in(self, block: Block) -> None:
+        if block.number.isdigit():
+            self.parent = block.number, self.instruction, self.bank
         lines = block.content.lines()
         listed = Skipped(self._place(block.lines[0]), _("It is not a question."), excerpt(block.content.text))
         lines = [line for line in lines if not _NAME_FIELDS.search(line.text[:30])]
@@ -176,7 +189,9 @@ class _Paper:
 
     def _after_title(self, lines: list[str]) -> int:
         """Where a passage starts if it has a title. Above the title, a line may set the scene."""
-        at = int(bool(lines and _SETS_SCENE.search(lines[0])))
+        is_scene = len(lines) > 1 and len(lines[0]) < 100 and not stems.introduces_passage(lines[0])
+        is_scene = is_scene and not (has_gap(lines[0]) or SUBTITLE.match(lines[0]))
+        at = int(is_scene and bool(SUBTITLE.match(lines[1]) or _SETS_SCENE.search(lines[0])))
         if len(lines) < at + 2 or len(lines[at]) >= 20:
             return 0
         title, text = lines[at : at + 2]

@@ -205,13 +205,13 @@ class _Splitter:
 
     def _heads_parts(self, first_part: str) -> bool:
         """Whether the block so far is the passage or the instruction of several questions."""
-        opening, *passage = (line.text.strip() for line in self.block.lines)
+        opening, last = self.block.lines[0].text.strip()[:150], self.block.lines[-1].text.strip()
         if ASKS_TRUE_OR_FALSE.search(opening) and LAST_VERDICT.search(first_part):
             return True
         if sets_exercise(opening) and has_bracketed_options(first_part):
             return True
-        if introduces_passage(opening) and re.search("完成|答", opening) and passage:
-            return bool(SENTENCE_END.search(passage[-1][-12:]))
+        if introduces_passage(opening) and re.search("完成|答", opening) and len(self.block.lines) > 1:
+            return bool(SENTENCE_END.search(last[-12:]))
         later = ((part, text) for text in self._ahead(20) if (part := PART.match(text)))
         siblings = takewhile(lambda found: int(found[0][1] or found[0][2]) > 1, later)
         return any(looks_like_stem(text[part.end() :]) for part, text in siblings)
