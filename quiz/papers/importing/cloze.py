@@ -87,8 +87,8 @@ def _check_write_in(question: Question, blanks: Blanks, idioms: Idioms) -> None:
     asks_for_idioms = stems.ABOUT_IDIOMS.search(question.stem or question.body.text[:40] + question.title)
     key_is_idioms = sum(word in idioms for word in keys) * 2 > len(keys)
     # Without an instruction, a list of idioms in columns has wide spaces too.
-    asks_for_idioms = asks_for_idioms and (question.stem or keys or DRAWN_GAP.search(question.body.text))
-    if not (asks_for_idioms or key_is_idioms or question.bank):
+    is_exercise = question.stem or keys or DRAWN_GAP.search(question.body.text)
+    if not ((asks_for_idioms and is_exercise) or key_is_idioms or question.bank):
         raise NotAProblem(_("It has no options and does not ask for an idiom."))
     if not blanks.count and not stems.ABOUT_FILLING.search(question.stem):
         raise NotAProblem(_("It has neither options nor a blank."))
