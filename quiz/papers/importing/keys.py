@@ -85,7 +85,7 @@ def split_key(text: str) -> tuple[str, str]:
         return ("", text) if states_key(text) else without_remarks(text)
     if re.match(r"\s*(?:项|选项|[：:])", text[match.end() :]):
         return text, ""
-    if re.fullmatch(rf"(?:\s*[A-J][.．、]\s*[{HAN}/；;]{{4,20}}){{2,}}", text):  # blanks named by letters
+    if re.fullmatch(rf"(?:\s*[A-J][.．、]?\s*[{HAN}/；;]{{4,20}}){{2,}}", text):  # blanks named by letters
         return text, ""
     if _goes_through_options(match[1], text[match.end() :]):
         return "", text

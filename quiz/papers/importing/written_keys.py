@@ -10,13 +10,15 @@ from .lexicon import set_phrases
 from .normalise import HAN
 
 _BLANK_NAME = re.compile(
-    r"([①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|第[一二三四五六\d][空处]|(?<![\w])(?:[A-J甲乙丙丁]\s*[：:.．、处]|\d{1,2}[.．、]))"
+    r"([①-⑳⑴-⒇]|[（(]\d{1,2}[）)]|第[一二三四五六\d][空处]"
+    rf"|(?<![\w])(?:[A-J甲乙丙丁]\s*[：:.．、处]|[A-J](?= ?[{HAN}]{{4}})|\d{{1,2}}[.．、]))"
 )
 _MARKING_NOTE = re.compile(
     r"[（(][^（）()]*(?:\d\s*分|即可|给分|得分|不唯一|不能|不可)[^（）()]*[）)]|(?:评分|每[空处])[^①-⑩]*"
     r"|(?:参考)?示例[一二三\d]?|答案不唯一|(?:意思对|符合语境)即可|(?<=[，。；])\w{0,12}不[得给]分"
 )
 _ORDERED = "①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽⑾⑿⒀⒁⒂⒃⒄⒅⒆⒇甲乙丙丁ABCDEFGHIJ一二三四五六"
+_NAMED_BY_LETTER = rf"(?:[A-J甲乙丙丁]\s*[：:.．、处]\s*|[A-J](?!处)(?=\w{{4}}))[{HAN}/]{{3,}}+[\s；;]*"
 _WORDS = re.compile(f"[{HAN}]+(?:，[{HAN}]+)?")
 _OR = re.compile(r"(?<![\w])(?:或者?|[也亦]可以?[填用写]?)|(?<=\w{4})或者?(?=\w{4})")
 _GLOSS = r"(?:形容|比喻|原?指|意思是|意为)[^\s/、]{4}|注意|易[错误]|不[要能可][填写用与]|[褒贬]义"
@@ -36,9 +38,7 @@ _REMARK = re.compile(
 def single_keys(text: str) -> list[str]:
     """The keys in a run without numbers, such as BBCBD or 画蛇添足、废寝忘食."""
     text = re.sub("(或者?)[：:]", r"\1", _MARKING_NOTE.sub(" ", text))
-    if re.fullmatch(rf"(?:[A-J甲乙丙丁]\s*[：:.．、处]\s*[{HAN}/]{{3,}}[\s；;]*)+", text) or re.search(
-        rf"[①-⑳]\s*[{HAN}A-J√×]", text
-    ):
+    if re.fullmatch(rf"(?:{_NAMED_BY_LETTER})+", text) or re.search(rf"[①-⑳]\s*[{HAN}A-J√×]", text):
         return [piece.strip(" \n；;，、") for piece in _BLANK_NAME.split(text)[2::2]]
     text = re.sub(r"\s*([/／]|[（(](?![A-J])|或者?)\s*", r"\1", re.sub(r"[（(]\d{1,2}[）)]", " ", text))
     # Letters come in runs of five or so. A shorter run among them is the key of one question.

@@ -195,6 +195,7 @@ def test_an_explanation_that_contradicts_the_key_raises_a_doubt():
         "示例：①持之以恒（循序渐进）；②一蹴而就（每处1分，意思对即可）",
         "持之以恒或循序渐进  一蹴而就",
         "A. 持之以恒/循序渐进  B. 一蹴而就",
+        "A持之以恒/循序渐进  B一蹴而就",
         "(1)持之以恒、循序渐进\n(2)一蹴而就",
         "示例一：①持之以恒②一蹴而就\n示例二：①循序渐进②一蹴而就",
     ],
@@ -250,7 +251,7 @@ def test_the_words_that_offer_another_answer_are_no_answers(key):
         "争分夺秒（抓紧时间）",
         "津津有味（改为：争分夺秒）",
         "争分夺秒\n持之以恒，水到渠成",
-        "争分夺秒　二、画龙点睛",
+        "争分夺秒（而非“夜以继日”）",
     ],
 )
 def test_a_word_that_is_no_idiom_or_is_not_offered_as_an_answer_is_doubted(key):
