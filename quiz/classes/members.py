@@ -1,6 +1,7 @@
 """Making a class, and who is in it."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from datetime import datetime
 
@@ -12,6 +13,7 @@ from django.utils.translation import gettext as _
 from quiz.accounts.models import User
 from quiz.classes.limits import MAX_CLASSES, MAX_NAME_LENGTH, MAX_PUPILS
 from quiz.classes.models import Classroom, FormerMember, IssuedLogin, Member
+from quiz.idioms.script import to_simplified
 
 
 def may_start_classes(user: User) -> bool:
@@ -58,18 +60,16 @@ def returning_pupils(classroom: Classroom, names: Sequence[str]) -> dict[int, Fo
     """By their index in `names`, the removed pupils whom a roster brings back."""
     # Not a stranger who joined with the code under a pupil's name, and was removed at once.
     known = Q(pupil__issued_login__isnull=False) | Q(pupil__attempts__assignment__classroom=classroom)
-    former = list(classroom.former_members.filter(known).distinct().select_related("pupil").order_by("pk"))
-    found = {}
-    for index, name in enumerate(names):
-        if pupil := next((each for each in former if roster_name(each.name) == name), None):
-            found[index] = pupil
-            former.remove(pupil)
-    return found
+    former = classroom.former_members.filter(known).distinct().select_related("pupil").order_by("pk")
+    by_name: dict[str, list[FormerMember]] = defaultdict(list)
+    for each in former:
+        by_name[name_key(each.name)].append(each)
+    return {index: by_name[key].pop(0) for index, key in enumerate(map(name_key, names)) if by_name[key]}
 
 
-def roster_name(name: str) -> str:
-    """Without the number that tells namesakes apart."""
-    return re.sub(r" \(\d+\)$", "", name)
+def name_key(name: str) -> str:
+    """The same in either script, any case or spacing, and without the number that tells namesakes apart."""
+    return to_simplified(re.sub(r" \(\d+\)$| ", "", name)).casefold()
 
 
 @transaction.atomic

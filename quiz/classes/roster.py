@@ -12,27 +12,40 @@ from quiz.idioms.script import to_simplified
 
 _HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
 _CHINESE_NAME = re.compile(rf"[{_HAN}·]+(?:\([^()]*\)|[A-Za-z])?")
-_NUMBER = re.compile(r"(?<![^\s,、;])\(?\d+(?:[.、):]|号|\b|(?=[^\W\d]))")
-# Punctuation, a pupil's number or a phone number, or a WeChat mention.
-_BETWEEN_NAMES = re.compile(r"[,、;/|]|\d{3,}| @")
+_NUMBER = re.compile(
+    r"(?<![^\s,、;])(?:\(|No\. ?|[A-Z])?\d+(?:-\d+)*(?:[.、):]|号|\b|(?=[^\W\d]))"
+    "|^[一二三四五六七八九十]+[.、]"
+)
 _PUPIL = "[学學][生员員]|考生|孩子|幼[儿兒]|同[学學]"
 _NAME_HEADING = re.compile(
     rf"\*?(?:(?:{_PUPIL}|中文)?(?:姓名|名字)|{_PUPIL}|pupil|student|child|(?:full|(?:pupil|student|child)(?:'s)?)?name)"
     r"(?:\([^()]*\)|[:*])?"
 )
 _PARENT = "家[长長]|[妈媽]{2}|爸爸|[父母][亲親]|[监監][护護]人|爷爷|爺爺|奶奶|parent|guardian|mother|father"
-# A class, a year or a group, as in 3班, 高一(3)班, 七年级2班 or 第1组.
+# Punctuation, a pupil's number or a phone number, a WeChat mention, or the dash in 张伟-妈妈.
+_BETWEEN_NAMES = re.compile(rf"[,、;/|]|\d{{3,}}| @|[-—_](?={_PARENT})")
+# A class, a year or a group, as in 3班, 高一(3)班, 七年级2班, 八(1) or 第1组.
 _COUNT = "[\\d一二三四五六七八九十]+"
 _GROUP = re.compile(
-    rf"(?:(?:[高初小][一二三四五六]|(?<![{_HAN}]){_COUNT}年[级級]?) ?|(?<![{_HAN}])第?|(?=\d))"
+    rf"(?:(?:[高初小][一二三四五六]|[高初]?\d{{4}}[级級届屆]|(?<![{_HAN}]){_COUNT}年[级級]?) ?"
+    rf"|(?<![{_HAN}])第?|(?<!\d)(?=\d))"
     rf"(?:{_COUNT}\({_COUNT}\)|\({_COUNT}\)|{_COUNT})(?:班|小?[组組])"
+    rf"|(?<![{_HAN}])[高初]?[一二三四五六七八九]\(\d+\)"
 )
 _LABELLED_PARENT = re.compile(rf"(?<=\w)[ ,;(]+(?:{_PARENT})(?:姓名)?:.*", re.IGNORECASE)
+# Parents sign a chain as 张伟妈妈.
+_SIGNATURE = re.compile(rf"(?<=[{_HAN}]{{2}})(?<!的)的?(?:{_PARENT}|[爸妈媽]|外[公婆]|姥[姥爷爺])$")
+# What else a line says of a pupil: a labelled detail, an age, a birthday, an email address or a chain's +1.
+_DETAIL = re.compile(
+    r"(?:性[别別]|[学學][号號]|[电電][话話]|班[级級]|民族|年[龄齡]|班主任): ?[^\s,;]*"
+    r"|\d{1,4}(?:周?[岁歲]|年\d+月(?:\d+日)?)|(?<![a-z\d._-])[a-z\d._-]+@[a-z\d-]+\.[a-z.]+|\+1$",
+    re.IGNORECASE,
+)
 _GENDER = re.compile("[男女]生?")
 _PART_HEADING = re.compile(r"(?:first|last|given|family|sur)name|姓|名")
 _NOT_A_NAME = re.compile(
     r"[男女]生?|[mf]|male|female|[序学學编編座][号號]|性[别別]|班[级級]|[备備][注註]|[电電][话話]|no\.?"
-    r"|.*年[级級].*|.{2,}班|民族|住校|走[读讀]|住宿生?"
+    r"|.*年[级級].*|.{2,}班|民族|住校|走[读讀]|住宿生?|收到|已交|[请請]假|[合总總][计計]|共\d+人"
     rf"|(?:共青)?[团團][员員]|少先[队隊][员員]|群[众眾]|班[长長]|已完成|(?:{_PARENT})(?:姓名|name|[电電][话話])?"
 )
 _TITLE = re.compile(r"(?:名[单單册冊]|接[龙龍]):?$")
@@ -46,8 +59,7 @@ class Roster:
 
     def take(self, text: str) -> None:
         if _is_name(text):
-            # Parents sign a chain as 张伟妈妈.
-            self.names.append(re.sub(rf"(?<=[{_HAN}]{{2}})(?<!的)的?(?:{_PARENT})$", "", text))
+            self.names.append(_SIGNATURE.sub("", text))
         else:
             self.leave(text)
 
@@ -62,13 +74,19 @@ def read_roster(text: str) -> Roster:
     if any(sum(map(bool, row)) > 1 for row in rows):
         return _read_table(rows)
     lines = ["".join(row) for row in rows]
-    if any(_name_columns(re.split("[,;]", line)) and "," in line for line in lines):
-        return _read_table([[cell.strip() for cell in re.split("[,;]", line)] for line in lines])
+    cells = [[cell.strip() for cell in re.split("[,;|]", line)] for line in lines]
+    if any(len(row) > 1 and _name_columns(row) for row in cells):
+        return _read_table(cells)
     words = [line.split() for line in lines]
     heading = next((index for index, row in enumerate(words) if len(row) > 1 and _name_columns(row)), None)
-    if heading is not None and all(len(row) == len(words[heading]) for row in words[heading:]):
+    if heading is None:
+        return _read_lines(lines, one_name=False)
+    if all(len(row) == len(words[heading]) for row in words[heading:]):
         return _read_table(words)
-    return _read_lines(lines)
+    # With a gap or a spaced name the columns are lost, but the heading still says that parents follow.
+    [first, *others] = _name_columns(words[heading])
+    parents_follow = re.search(_PARENT, " ".join(words[heading][first[0] :]).lower())
+    return _read_lines(lines, one_name=bool(parents_follow) and not others)
 
 
 def clean_name(text: str) -> str:
@@ -80,7 +98,8 @@ def clean_name(text: str) -> str:
 
 
 def _clean_cell(text: str) -> str:
-    """Without the emoji that chat names carry, which WeChat may copy as [玫瑰]."""
+    """Without quotation marks, or the emoji that chat names carry, which WeChat may copy as [玫瑰]."""
+    text = re.sub('["“”「」『』【】《》]', " ", text)
     kept = (c for c in clean_name(text) if c in "·•" or unicodedata.category(c) not in ("So", "Sk", "Me"))
     return clean_name(re.sub(rf"[\ufe00-\ufe0f~]|\[[{_HAN}]{{1,3}}\]", "", "".join(kept)))
 
@@ -127,7 +146,7 @@ def _read_table(rows: list[list[str]]) -> Roster:
     names = [[" ".join(row[i] for i in group if i < len(row)).strip() for group in groups] for row in body]
     for column in zip(*names, strict=True):
         for name in column:
-            roster.take(_unpadded(_without_group(name)))
+            roster.take(_name_in(name))
     for row, found in zip(body, names, strict=True):
         if not any(found):
             roster.leave(" ".join(row).strip())
@@ -135,10 +154,11 @@ def _read_table(rows: list[list[str]]) -> Roster:
 
 
 def _is_parents(column: int, heading: list[str], above: list[str]) -> bool:
-    """Whether a column called 姓名 stands under or after a heading such as 家长."""
+    """Whether a column called 姓名 stands under or after a heading such as 家长 or 关系."""
     over = [cell for cell in above[: column + 1] if cell]
     is_second = any(group[0] < column for group in _name_columns(heading))
-    return is_second and any(re.search(_PARENT, cell.lower()) for cell in [*over[-1:], heading[column - 1]])
+    beside = " ".join([*over[-1:], heading[column - 1]]).lower()
+    return is_second and bool(re.search(f"{_PARENT}|[关關][系係]", beside))
 
 
 def _read_bare_table(rows: list[list[str]]) -> Roster:
@@ -151,7 +171,7 @@ def _read_bare_table(rows: list[list[str]]) -> Roster:
     opens_with_numbers = all(row[0][:1].isdigit() for row in rows)
     is_record = has_details or opens_with_numbers
     for column in zip_longest(*rows, fillvalue=""):
-        whole = [_unpadded(_NUMBER.sub("", _without_group(cell), count=1).strip()) for cell in column]
+        whole = [_name_in(cell) for cell in column]
         cells = [text for text, cell in zip(whole, column, strict=True) if cell]
         names = [cell for cell in cells if _is_name(cell)]
         is_numbered = is_numbered or (opens_with_numbers and _counts_up(column))
@@ -172,12 +192,13 @@ def _counts_up(column: Sequence[str]) -> bool:
     return bool(numbers) and all(1 <= later - earlier <= 3 for earlier, later in pairwise(numbers))
 
 
-def _unpadded(text: str) -> str:
-    """Lists line up 张　三 with longer names by a space."""
+def _name_in(cell: str) -> str:
+    """Without its number or class, or the space by which lists line up 张　三 with longer names."""
+    text = _NUMBER.sub("", _without_group(cell), count=1).strip()
     return text.replace(" ", "") if re.fullmatch(f"[{_HAN} ]+", text) else text
 
 
-def _read_lines(lines: list[str]) -> Roster:
+def _read_lines(lines: list[str], one_name: bool) -> Roster:
     roster = Roster()
     first_numbered = next((i for i, line in enumerate(lines) if re.match(r"\(?0*1(?!\d)", line)), 0)
     # A WeChat chain opens with a notice and an example.
@@ -188,7 +209,7 @@ def _read_lines(lines: list[str]) -> Roster:
         elif len(lines) > 1 and re.fullmatch(r"[A-Za-z' -]+, ?[A-Za-z' -]+", line):
             roster.take(line)
         else:
-            _read_line(line, roster, one_name=is_chain)
+            _read_line(line, roster, one_name or is_chain)
     return roster
 
 
@@ -196,6 +217,9 @@ def _read_line(line: str, roster: Roster, one_name: bool) -> None:
     if parent := _LABELLED_PARENT.search(line):
         roster.leave(parent[0].strip(" ,;()"))
         line = line[: parent.start()]
+    for detail in _DETAIL.findall(line):
+        roster.leave(detail)
+    line = _DETAIL.sub(" ", line).strip()
     label, colon, rest = line.partition(":")
     if colon and rest and not _NUMBER.match(_without_group(label)):
         roster.leave(label)
@@ -203,7 +227,7 @@ def _read_line(line: str, roster: Roster, one_name: bool) -> None:
     for group in _GROUP.findall(line):
         roster.leave(group)
     line = _without_group(line)
-    pieces = [piece.strip(" .:-*•·@。") for piece in _BETWEEN_NAMES.split(_NUMBER.sub(",", line))]
+    pieces = [piece.strip(" .:-—_#*•·@。") for piece in _BETWEEN_NAMES.split(_NUMBER.sub(",", line))]
     found = [name for piece in pieces if piece for name in _split_at_spaces(piece)]
     one_name = one_name or _is_record(line, found)
     before = len(roster.names)
@@ -215,6 +239,8 @@ def _is_record(line: str, words: list[str]) -> bool:
     """One gender or one number makes a line one pupil's, in which any later name is a parent's."""
     if genders := sum(bool(_GENDER.fullmatch(word)) for word in words[1:]):
         return genders == 1
+    if len(re.findall(r"\d{7,}", line)) == 1:
+        return True
     is_numbered = bool(_NUMBER.match(line)) and len(re.findall(r"(?<!\d)\d{1,3}(?!\d)", line)) == 1
     is_list = re.search(r"[^\W\d] ?[、,;] ?[^\W\d]", line) and not re.match(r"\d+,", line)
     return is_numbered and not is_list

@@ -125,3 +125,13 @@ def test_new_slips_are_only_for_issued_accounts_that_were_never_used(issue, teac
     User.objects.filter(pk=pupil.user.pk).update(last_login=None)
     [slip] = teacher.post(url("new_slips", classroom), follow=True).context["slips"]
     assert slip.username == unused.username and slip.password != unused.password
+
+
+def test_a_pupil_is_known_again_in_another_script_case_or_spacing(teacher, classroom, enrol, issue, clock):
+    enrol("张 伟")
+    enrol("anna smith")
+    issue("陳靜")
+    User.objects.update(last_login=clock.now())
+    teacher.post(url("remove", classroom.members.last()))
+    rows = teacher.post(url("roster", classroom), {"roster": "張偉\nAnna Smith\n陈静"}).context["preview"]
+    assert [row["is_present"] for row in rows] == [True, True, False] and rows[2]["former"].name == "陳靜"

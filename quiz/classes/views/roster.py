@@ -13,7 +13,7 @@ from django.views.decorators.cache import never_cache
 from quiz.accounts.access import UserRequest, teacher_required
 from quiz.classes.forms import IssueForm, RosterForm
 from quiz.classes.logins import AlreadyIssued, enrol_roster, reset_passwords, resettable_members, slips_of
-from quiz.classes.members import returning_pupils, roster_name
+from quiz.classes.members import name_key, returning_pupils
 from quiz.classes.models import Classroom, Member
 from quiz.classes.views.lookups import sent_token, taught_class
 from quiz.classes.views.responses import confirmation, slips_page
@@ -92,12 +92,13 @@ def _enrol(
 
 def _preview(classroom: Classroom, names: list[str]) -> list[dict[str, Any]]:
     """A name that the class already has is taken for the same pupil, as when a list is pasted again."""
-    present = Counter(map(roster_name, classroom.members.values_list("name", flat=True)))
+    present = Counter(map(name_key, classroom.members.values_list("name", flat=True)))
     seen: Counter[str] = Counter()
     rows: list[dict[str, Any]] = []
     for name in names:
-        seen[name] += 1
-        rows.append({"name": name, "is_present": seen[name] <= present[name], "is_repeat": seen[name] > 1})
+        key = name_key(name)
+        seen[key] += 1
+        rows.append({"name": name, "is_present": seen[key] <= present[key], "is_repeat": seen[key] > 1})
     absent = [row for row in rows if not row["is_present"]]
     for index, former in returning_pupils(classroom, [row["name"] for row in absent]).items():
         absent[index]["former"] = former
