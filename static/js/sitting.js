@@ -29,12 +29,13 @@
   }
 
   // In an exam a typed idiom is saved without a click, in case time runs out or the pupil moves on.
-  // `unsaved` is the form whose text the server has not acknowledged.
+  // `unsaved` is the form whose answer the server has not acknowledged: a text, or a tap that did not get through.
   let unsaved = null;
   let saving = null;
   let isRefused = false;
   let pause;
-  const typedIn = (form) => new FormData(form).getAll("typed").map((text) => text.trim());
+  const chosenIn = (form) => form.querySelector(".choice[aria-pressed=true]")?.value ?? "";
+  const answerIn = (form) => [chosenIn(form), ...new FormData(form).getAll("typed").map((text) => text.trim())];
 
   function say(state, reason = "") {
     const status = document.querySelector("[data-save-status]");
@@ -50,7 +51,8 @@
   function post(form) {
     const body = new URLSearchParams(new FormData(form));
     body.set("while_typing", "");
-    if (!typedIn(form).some(Boolean)) body.set("give_up", "1");
+    if (chosenIn(form)) body.set("choice", chosenIn(form));
+    if (!answerIn(form).some(Boolean)) body.set("give_up", "1");
     const signal = AbortSignal.timeout?.(TIMEOUT_MS);
     return fetch(form.action, { method: "POST", body, keepalive: true, redirect: "manual", signal });
   }
@@ -64,10 +66,10 @@
   async function sendChanges() {
     while (unsaved) {
       const form = unsaved;
-      const sent = typedIn(form);
+      const sent = answerIn(form);
       const reply = await post(form).catch(() => null);
       const refusal = reply?.status === 422 && (await reply.text().catch(() => null));
-      if (form !== unsaved || String(sent) !== String(typedIn(form))) continue;
+      if (form !== unsaved || String(sent) !== String(answerIn(form))) continue;
       isRefused = Boolean(refusal);
       if (isRefused) return say("unsaved", refusal);
       // The attempt, the assignment or the login has ended, and the page will say which.
@@ -77,6 +79,7 @@
         return say("unsaved", "retrying");
       }
       unsaved = null;
+      document.getElementById("failure").hidden = true;
       say(sent.some(Boolean) ? "saved" : "emptied");
     }
   }
@@ -113,10 +116,19 @@
     clearTimeout(pause);
     if (!saving) return;
     event.preventDefault();
-    saving.then(() => event.detail.issueRequest(true));
+    saving.then(() => {
+      clearTimeout(pause);
+      event.detail.issueRequest(true);
+    });
   });
-  document.addEventListener("htmx:afterRequest", (event) => {
-    if (event.target === unsaved && !event.detail.successful) say("unsaved");
+  document.addEventListener("htmx:afterRequest", ({ target: form, detail }) => {
+    if (detail.successful || !form.matches("[data-saves-typing]")) return;
+    if (detail.requestConfig.triggeringEvent?.submitter?.name === "give_up") {
+      for (const field of form.querySelectorAll("[name=typed]")) field.value = "";
+    }
+    [unsaved, isRefused] = [form, false];
+    say("unsaved", "retrying");
+    saveAfter(RETRY_MS);
   });
   document.addEventListener("htmx:beforeOnLoad", (event) => {
     if (event.target === unsaved && event.detail.xhr.status === 200) unsaved = null;

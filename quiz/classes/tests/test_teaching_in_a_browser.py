@@ -107,6 +107,14 @@ def type_and_leave(page, idiom, position):
     page.locator(".positions a").nth(position).click() if position < 3 else press(page, "Check and hand in")
 
 
+def find_question(page, selector):
+    for position in range(3):
+        page.goto(page.locator(".positions a").nth(position).get_attribute("href"))
+        if page.locator(selector).count():
+            break
+    return page.locator(selector)
+
+
 def hand_in(page):
     expect(page.locator("main")).to_contain_text("You have answered every question")
     press(page, "Hand in")
@@ -157,7 +165,7 @@ def test_a_teacher_goes_from_a_word_upload_to_the_gradebook(new_page):
     assert [(row[0], row[2]) for row in rows[1:4]] == [("林小雨", 3), ("张伟", 1), ("张伟 (2)", None)]
 
 
-def test_typing_is_never_called_saved_before_it_is(new_page):
+def test_an_answer_is_never_called_saved_before_it_is(new_page):
     teacher, pupil = new_page(timezone_id=ZONE), new_page()
     register(teacher)
     slips = make_class(teacher)
@@ -165,10 +173,18 @@ def test_typing_is_never_called_saved_before_it_is(new_page):
         teacher, PAPER.replace("才算赢了自己", "才能____").removesuffix("半途而废") + "半途而废；如愿以偿"
     )
     start_exam(pupil, slips[0])
-    while not pupil.locator(".typed").count():
-        pupil.locator(".positions [aria-current] + a").click()
-        pupil.wait_for_load_state()
-    address, first, status = pupil.url, pupil.get_by_label("Blank 1"), pupil.locator("[data-save-status]")
+    first, status = pupil.get_by_label("Blank 1"), pupil.locator("[data-save-status]")
+    option = find_question(pupil, ".choice").nth(2)
+    pupil.context.set_offline(True)
+    option.click()
+    expect(status).to_contain_text("not saved. Check the connection")
+    pupil.context.set_offline(False)
+    press(pupil, "Check and hand in")
+    pupil.locator(".positions .answered").click()
+    expect(option).to_have_attribute("aria-pressed", "true")
+
+    find_question(pupil, ".typed")
+    address = pupil.url
     first.fill("虎头蛇尾")
     expect(status).to_contain_text("Your answer is saved")
 
@@ -179,7 +195,7 @@ def test_typing_is_never_called_saved_before_it_is(new_page):
     assert pupil.url == address
     pupil.context.set_offline(False)
     press(pupil, "Check and hand in")
-    expect(pupil.locator("main")).to_contain_text("2 questions have no answer")
+    expect(pupil.locator("main")).to_contain_text("1 question has no answer")
     pupil.goto(address)
     expect(first).to_have_value("半途而废")
 
