@@ -28,7 +28,8 @@ def cast_vote(player: Player, item: Item, choice: Choice, now: datetime, tapped:
     if latest and latest.tapped and tapped and tapped <= latest.tapped:
         return
     if not is_open:
-        raise ValidationError(_("The vote closed before your answer arrived, so it was not counted."))
+        message = _("Your answer to question %(number)d arrived after its vote closed, and was not counted.")
+        raise ValidationError(message % {"number": item.number})
     # Whoever stands by their answer in a new ballot keeps what their speed earned.
     worth = latest.worth if latest and latest.choice == choice else _worth(game, now)
     fields = {"choice": choice, "cast_at": now, "tapped": tapped, "worth": worth}

@@ -127,6 +127,15 @@ def test_the_countdown_closes_the_vote_and_a_late_one_is_told_so(open_room, wait
     assert list(Vote.objects.values_list("player", "choice")) == [(early.player.pk, 1)]
 
 
+def test_an_answer_that_comes_a_question_late_stays_out_of_the_present_one(open_room):
+    room = open_room(TWO_BLANKS, WRITTEN)
+    [phone] = room.crowd(1)
+    room.go_to("voting")
+    room.go_to("voting")
+    scene = room.vote(phone, ["持之以恒", ""], number=1).text
+    assert "answer to question 1 arrived after" in scene and "持之以恒" not in scene
+
+
 def test_a_vote_that_the_network_held_up_does_not_undo_a_later_one(open_room):
     room = open_room()
     [phone] = room.crowd(1)
@@ -147,7 +156,7 @@ def test_after_a_discussion_the_last_vote_counts_and_the_silent_keep_theirs(open
     assert "0 /3 answered" in words(room.projector()) and "vote again" in room.phone(phones[0]).text
     room.poll(phones[:1] * 2, [2, 1])
     shown = words(room.go_to("key"))
-    assert "2 → 1" in shown and "1 → 2" in shown
+    assert "2 → 1" in shown and "1 → 2" in shown and 'class="tally repeated"' in room.projector().text
     assert match_of(room.game).majority == 1 and points(room) == {"学生0": 1, "学生1": 0, "学生2": 1}
     room.press(move="again")
     assert room.stage == "1.2.key"

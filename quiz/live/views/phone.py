@@ -28,7 +28,9 @@ def play(request: Request, game_id: int) -> HttpResponse:
         try:
             _vote(request, player)
         except ValidationError as error:
-            fault = {"error": error.messages[0], "typed": request.POST.getlist("typed")}
+            # What was typed for an earlier question must not fill the blanks of this one.
+            is_present = request.POST["number"] == str(player.game.number)
+            fault = {"error": error.messages[0], "typed": request.POST.getlist("typed") if is_present else []}
         except Game.DoesNotExist:
             return _no_place(request)
         if not fault and not is_from_script(request):
