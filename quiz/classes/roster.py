@@ -25,10 +25,10 @@ _PARENT = "家[长長]|[妈媽]{2}|爸爸|[父母][亲親]|[监監][护護]人|�
 # Punctuation, a pupil's number or a phone number, a WeChat mention, or the dash in 张伟-妈妈.
 _BETWEEN_NAMES = re.compile(rf"[,、;/|]|\d{{3,}}| @|[-—_](?={_PARENT})")
 # A class, a year or a group, as in 3班, 高一(3)班, 七年级2班, 八(1) or 第1组.
-_COUNT = "[\\d一二三四五六七八九十]+"
+_COUNT = "[\\d一二三四五六七八九十]{1,8}"
 _GROUP = re.compile(
     rf"(?:(?:[高初小][一二三四五六]|[高初]?\d{{4}}[级級届屆]|(?<![{_HAN}]){_COUNT}年[级級]?) ?"
-    rf"|(?<![{_HAN}])第?|(?<!\d)(?=\d))"
+    rf"|(?<![{_HAN}])第?|(?=\d))"
     rf"(?:{_COUNT}\({_COUNT}\)|\({_COUNT}\)|{_COUNT})(?:班|小?[组組])"
     rf"|(?<![{_HAN}])[高初]?[一二三四五六七八九]\(\d+\)"
 )
