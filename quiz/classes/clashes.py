@@ -6,7 +6,7 @@ from datetime import datetime
 
 from django.db.models import Q, QuerySet
 
-from quiz.classes.models import Assignment, Item, Mode
+from quiz.classes.models import Allowance, Assignment, Item, Mode
 from quiz.classes.overlap import bare_texts
 from quiz.problems.forms import Form
 from quiz.problems.models import Question
@@ -17,8 +17,7 @@ Clash = tuple[Assignment, int]
 
 def clashing_homework(teacher_id: int, forms: Iterable[Form], now: datetime) -> list[Clash]:
     """In any of the teacher's classes, since pupils talk."""
-    homework = Assignment.objects.filter(classroom__teacher=teacher_id, mode=Mode.PRACTICE)
-    return _sharing(homework.filter(Q(deadline=None) | Q(deadline__gt=now)), forms)
+    return _sharing(_open_homework(teacher_id, now), forms)
 
 
 def clashing_exams(teacher_id: int, forms: Iterable[Form], now: datetime) -> list[Clash]:
@@ -40,8 +39,15 @@ def clashes_of(assignment: Assignment, items: Iterable[Item], now: datetime) -> 
     teacher_id, forms = assignment.classroom.teacher_id, (item.question.form for item in items)
     if assignment.is_sealed(now):
         return clashing_homework(teacher_id, forms, now)
-    is_open_homework = not assignment.is_exam and not assignment.is_overdue(now)
+    is_open_homework = _open_homework(teacher_id, now).filter(pk=assignment.pk).exists()
     return clashing_exams(teacher_id, forms, now) if is_open_homework else []
+
+
+def _open_homework(teacher_id: int, now: datetime) -> QuerySet[Assignment]:
+    """Also what is open to one pupil alone."""
+    extended = Allowance.objects.filter(deadline__gt=now).values("assignment")
+    homework = Assignment.objects.filter(classroom__teacher=teacher_id, mode=Mode.PRACTICE)
+    return homework.filter(Q(deadline=None) | Q(deadline__gt=now) | Q(pk__in=extended))
 
 
 def _sealed_exams(teacher_id: int, now: datetime) -> QuerySet[Assignment]:

@@ -76,6 +76,11 @@ class Vanishings(MiddlewareMixin):
 def _what_has_gone(request: HttpRequest, ids: dict[str, Any]) -> tuple[str, str] | None:
     if "classroom_id" in ids and not Classroom.objects.filter(pk=ids["classroom_id"]).exists():
         return _("This class has been deleted"), _("Its assignments and results have gone with it.")
+    removed = FormerMember.objects.filter(pk=ids.get("member_id"), classroom__teacher=request.user.pk)
+    if former := removed.first():
+        return _("%(name)s has been removed.") % {"name": former}, _(
+            "Their results leave your reports, and come back if they join again or you paste their name."
+        )
     if "assignment_id" not in ids:
         return None
     if not Assignment.objects.filter(pk=ids["assignment_id"]).exists():

@@ -123,3 +123,6 @@ def test_homework_and_an_exam_with_the_same_questions_warn_of_each_other(teacher
     )
     clock.advance(hours=1)
     assert to_exam not in teacher.get(url("report", exam)).text
+    homework.allowances.create(pupil=teacher.user, deadline=exam.deadline)
+    assert to_exam in teacher.get(url("report", exam)).text
+    assert to_homework in teacher.get(url("report", homework)).text

@@ -37,6 +37,13 @@ def test_removing_a_pupil_who_never_logged_in_deletes_the_account(teacher, class
     assert User.objects.get() == teacher.user
 
 
+def test_the_pages_of_a_removed_pupil_tell_only_their_teacher_so(teacher, pupil, exam, client_for):
+    teacher.post(url("remove", pupil.member))
+    for page in (url("pupil", pupil.member), url("allowance", exam, pupil.member)):
+        assert "come back if they join again" in teacher.get(page).text
+    assert "林小雨" not in client_for("colleague").get(url("pupil", pupil.member)).text
+
+
 def test_deleting_a_running_exam_frees_its_pupils_and_keeps_the_set(teacher, pupil, exam, problem_set):
     sit(pupil, exam, RIGHT, hand_in=False)
     teacher.post(url("delete_assignment", exam))
