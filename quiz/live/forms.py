@@ -12,11 +12,10 @@ from quiz.classes.clashes import sealed_texts
 from quiz.classes.forms import NameField
 from quiz.classes.limits import MAX_QUESTIONS
 from quiz.classes.overlap import bare_texts
-from quiz.idioms.models import Level
 from quiz.live.models import Game, Player
 from quiz.problems.models import Kind, Problem, ProblemSet
-from quiz.sets.drawing import draw, stock
-from quiz.sets.forms import MAX_DRAWN
+from quiz.sets.drawing import draw
+from quiz.sets.forms import MAX_DRAWN, check_stock, offer_stock
 from quiz.sets.queries import problems_in
 
 
@@ -48,10 +47,11 @@ class BankForm(StartForm):
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, initial={"title": gettext("Class against the system")})
-        held = {value for pair in stock() for value in pair}
-        for name, choices in (("kind", Kind.choices), ("level", Level.choices)):
-            offered = [(value, label) for value, label in choices if value in held]
-            self.fields[name].choices = [("", _("Any")), *offered]  # type: ignore[attr-defined]
+        offer_stock(self)
+
+    def clean(self) -> None:
+        super().clean()
+        check_stock(self)
 
     def problems(self, teacher: User) -> list[Problem]:
         wish = self.cleaned_data

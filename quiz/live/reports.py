@@ -76,7 +76,10 @@ class Report(ClassFigures):
 
     @cached_property
     def item_reports(self) -> list[ItemReport]:
-        return [ItemReport(item, [p for p in self.papers if item.pk in p.votes]) for item in self.items]
+        return [self.on(item) for item in self.items]
+
+    def on(self, item: Item) -> ItemReport:
+        return ItemReport(item, [paper for paper in self.papers if item.pk in paper.votes])
 
 
 def game_report(game: Game) -> Report:

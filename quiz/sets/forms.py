@@ -130,6 +130,22 @@ class SetForm(forms.ModelForm):
         super().__init__(data, instance=instance)
 
 
+def offer_stock(form: forms.BaseForm) -> None:
+    """Give its fields `kind` and `level` the choices that the bank has problems for."""
+    held = {value for pair in stock() for value in pair}
+    for name, choices in (("kind", Kind.choices), ("level", Level.choices)):
+        offered = [(value, label) for value, label in choices if value in held]
+        form.fields[name].choices = [("", _("Any")), *offered]  # type: ignore[attr-defined]
+
+
+def check_stock(form: forms.BaseForm) -> None:
+    kind, level = form.cleaned_data.get("kind"), form.cleaned_data.get("level")
+    if kind and level and (kind, level) not in (pairs := stock()):
+        levels = [str(label) for value, label in Level.choices if (kind, value) in pairs]
+        message = gettext("The bank has this kind of question only at these levels: %(levels)s.")
+        form.add_error("level", message % {"levels": " / ".join(levels)})
+
+
 class DrawForm(DestinationForm):
     kind = forms.ChoiceField(label=_("Kind of question"), required=False)
     level = forms.TypedChoiceField(label=_("Level"), required=False, coerce=int, empty_value=None)
@@ -147,21 +163,12 @@ class DrawForm(DestinationForm):
     def __init__(self, data: Any = None, owner: User | None = None, into: str | None = None) -> None:
         super().__init__(data, initial={"into": into})
         self.offer(ProblemSet.objects.filter(owner=owner))
-        self.stock = stock()
-        for name, choices, held in (
-            ("kind", Kind.choices, {kind for kind, _level in self.stock}),
-            ("level", Level.choices, {level for _kind, level in self.stock}),
-        ):
-            offered = [(value, label) for value, label in choices if value in held]
-            self.fields[name].choices = [("", _("Any")), *offered]  # type: ignore[attr-defined]
+        offer_stock(self)
 
     def clean(self) -> None:
         super().clean()
-        kind, level = self.cleaned_data.get("kind"), self.cleaned_data.get("level")
-        if kind and level and not self.cleaned_data.get("idioms") and (kind, level) not in self.stock:
-            levels = [str(label) for value, label in Level.choices if (kind, value) in self.stock]
-            message = gettext("The bank has this kind of question only at these levels: %(levels)s.")
-            self.add_error("level", message % {"levels": " / ".join(levels)})
+        if not self.cleaned_data.get("idioms"):
+            check_stock(self)
 
     def clean_idioms(self) -> list[str]:
         text = clean_text(self.cleaned_data["idioms"]).replace(",", "，")

@@ -1,5 +1,6 @@
 import pytest
 from django.db import connection
+from django.template.loader import render_to_string
 from django.test.utils import CaptureQueriesContext
 
 from quiz.classes.figures import discrimination, distribution
@@ -36,6 +37,13 @@ def test_each_question_has_its_share_and_its_correlation_with_the_rest(teacher, 
     # By hand: marks 1 1 1 1 0 against 4 3 2 1 1, and marks 1 0 1 1 1 against 4 4 2 1 0.
     assert items[0].discrimination == pytest.approx(1.2 / (0.8 * 6.8) ** 0.5)
     assert items[4].discrimination == pytest.approx(-1.8 / (0.8 * 12.8) ** 0.5)
+
+
+def test_a_negative_discrimination_is_marked_in_the_report_and_on_its_question(teacher, sat):
+    for page in (url("report", sat), url("item", sat, 5)):
+        assert '<b class="wrong">-0.56</b>' in teacher.get(page).text
+    almost_zero = render_to_string("classes/discrimination.html", {"on_item": {"discrimination": -0.001}})
+    assert almost_zero.strip() == "0.00"
 
 
 @pytest.mark.parametrize(

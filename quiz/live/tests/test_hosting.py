@@ -19,7 +19,7 @@ from quiz.live.models import Game
 from quiz.live.scores import match_of
 from quiz.problems.models import Problem
 
-from .rooms import CLOZE, EXPLANATION, PLAIN, rules, url, words
+from .rooms import CLOZE, COHERENCE, EXPLANATION, PLAIN, rules, url, words
 
 
 @pytest.fixture
@@ -47,6 +47,12 @@ def test_the_form_as_it_comes_starts_one_game_from_the_bank(bank, client_for):
     sent = {name: value for name, value in sent.items() if value is not None}
     assert teacher.post(url("new"), sent).url == teacher.post(url("new"), sent).url
     assert Game.objects.get().items.count() == 10
+
+
+def test_a_level_without_the_chosen_kind_names_those_that_have_it(teacher):
+    for (content, key), level in ((CLOZE, 1), (COHERENCE, 4)):
+        Problem.objects.create(content=content, key=key, level=level)
+    assert "only at these levels: Exam." in teacher.post(url("new"), rules(kind="coherence", level=1)).text
 
 
 def test_a_set_is_played_without_its_keyless_problems_and_under_a_free_code(teacher, set_of, monkeypatch):
@@ -122,6 +128,17 @@ def test_the_report_and_the_notebook_follow_a_corrected_key_and_outlive_an_early
 
     teacher.post(url("delete", room))
     assert misses(right) and "has been deleted" in right.get(url("play", room), follow=True).text
+
+
+def test_a_negative_discrimination_is_marked_in_the_report_and_on_its_question(open_room, teacher):
+    room = open_room(PLAIN, PLAIN)
+    phones = room.crowd(5)
+    for choices in ([1, 1, 1, 0, 0], [0, 0, 0, 1, 1]):
+        room.go_to("voting")
+        room.poll(phones, choices)
+        room.go_to("key")
+    for page in (url("report", room), url("item", room, 1)):
+        assert '<b class="wrong">-1.00</b>' in teacher.get(page).text and "60%" in teacher.get(page).text
 
 
 def test_a_deleted_account_takes_its_votes_but_not_the_score_of_the_class(open_room, client_for, teacher):

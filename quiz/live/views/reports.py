@@ -54,7 +54,13 @@ def item(request: UserRequest, game_id: int, number: int) -> HttpResponse:
             messages.error(request, error.messages[0])
         return redirect(shown)
     let_system_answer(game, shown)
-    context = {"game": game, "item": shown, "tally": tally_of(shown), "feedback": feedback_on(shown, None)}
+    context = {
+        "game": game,
+        "item": shown,
+        "on_item": game_report(game).on(shown),
+        "tally": tally_of(shown),
+        "feedback": feedback_on(shown, None),
+    }
     return render(request, "live/item.html", context)
 
 
