@@ -54,10 +54,13 @@
     if (event.target === lookup && outside) lookup.close();
   });
 
-  // The second half of a double tap must not press the option, card or suggestion that has appeared under it.
+  // The second half of a double tap must not press what has appeared under it. It is caught before htmx sees it.
+  const SWAPPED_IN = ".choice, :is(.question, .feedback, .word-hint, .playing .onward, .positions) :is(a, button), [name=put]";
   document.addEventListener("click", (event) => {
-    if (event.detail > 1 && event.target.closest(".choice, form.onward button, [name=put]")) event.preventDefault();
-  });
+    if (event.detail < 2 || !event.target.closest(SWAPPED_IN)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  }, true);
 
   // A page restored by the back button may show a question that has been answered since.
   window.addEventListener("pageshow", (event) => {

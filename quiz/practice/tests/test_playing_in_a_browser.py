@@ -65,6 +65,11 @@ def test_a_double_tap_a_refresh_and_the_back_button_count_one_answer(page):
     begin(page, "random")
     page.locator(".choice").first.dblclick()
     verdict = page.locator(".verdict").inner_text()
+    second_half = """link => {
+        link.dispatchEvent(new MouseEvent("click", {detail: 2, bubbles: true, cancelable: true}));
+        return link.matches(".htmx-request");
+    }"""
+    assert not page.eval_on_selector(".onward a", second_half)
     page.reload()
     page.keyboard.press("Enter")
     expect(page).to_have_url(re.compile(r"/2/$"))
@@ -92,16 +97,18 @@ def test_a_failed_answer_is_kept_and_sent_again(page, fail, message):
     assert answered(page) == 1
 
 
-def test_enter_does_not_submit_while_composing(page):
-    begin(page, "typed")
-    page.fill(".typed", "一心")
+def test_enter_does_not_submit_while_composing_or_before_the_last_blank(page):
+    begin(page, "written")
+    page.fill(".typed >> nth=0", "一心")
     posts = []
     page.on("request", lambda request: request.method == "POST" and posts.append(request.post_data))
     input_method = page.context.new_cdp_session(page)
     input_method.send("Input.imeSetComposition", {"text": "yiyi", "selectionStart": 4, "selectionEnd": 4})
     page.keyboard.press("Enter")
     input_method.send("Input.insertText", {"text": "一意"})
-    page.keyboard.press("Enter")
+    for blank in page.locator(".typed").all():
+        expect(blank).to_be_focused()
+        page.keyboard.press("Enter")
     expect(page.locator(".verdict")).to_be_visible()
     assert len(posts) == 1 and "yiyi" not in posts[0]
 
