@@ -1,15 +1,19 @@
 """A question made from the dictionary, for an idiom that no problem of the bank tests."""
 
+import re
+
 from quiz.idioms.models import Idiom, Level
 from quiz.problems.models import Problem, shuffled
 from recommender.problems import BLANK
 
 RIVALS = 3
+_GLOSS = re.compile("(?:^|(?<=[。；]))([^。；：，]{1,5})：[^。；]*[。；]")
+_OTHER_SPELLING = re.compile("(?:^|(?<=[。；]))(?:[亦也又]作|义?同|参?见|犹言?)“[^”]*”(?:。|$)")
 
 
 def meaning_question(idiom: Idiom, among: list[Idiom]) -> Problem:
     """Not saved."""
-    definition = idiom.definition
+    definition = _without_giveaways(idiom)
     for other in among:
         definition = definition.replace(other.text, "……")
     options = shuffled([other.text for other in among], seed=idiom.text)
@@ -32,6 +36,12 @@ def with_rivals(idioms: list[Idiom]) -> list[list[Idiom]]:
     core = Idiom.objects.filter(level=Level.INTERMEDIATE).only("text", "synonyms").order_by("text")
     pool = list(core) if idioms else []
     return [[idiom, *_unrelated(idiom, pool)] for idiom in idioms]
+
+
+def _without_giveaways(idiom: Idiom) -> str:
+    """Its definition without the notes that quote it: `黄粱：小米。` and `同“油干灯草尽”。`"""
+    definition = _OTHER_SPELLING.sub("", idiom.definition) or idiom.definition
+    return _GLOSS.sub(lambda m: "" if set(m[1]) & set(idiom.text) else m[0], definition) or definition
 
 
 def _unrelated(idiom: Idiom, pool: list[Idiom]) -> list[Idiom]:
