@@ -108,6 +108,10 @@ class Feedback:
     # The text in English, with the key filled in.
     translation: str = ""
     is_given_up: bool = False
+    # What the learner typed, blank by blank, where the key and the mistakes do not show all of it.
+    typed: list[str] = field(default_factory=list)
+    # `also_accepted`, with the label of each blank where there are several.
+    accepted_by_blank: list[tuple[str, list[Word]]] = field(default_factory=list)
 
     @property
     def first_shown(self) -> Row | None:

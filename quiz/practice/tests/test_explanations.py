@@ -1,6 +1,9 @@
+import re
+
 import pytest
 from django.utils.html import escape
 
+from quiz.idioms.script import to_traditional
 from quiz.practice.models import Memory, Report, Tally
 from quiz.practice.tests.playing import answer, only_problem, start, steps
 from quiz.problems.forms import draft_form
@@ -64,6 +67,23 @@ def test_a_passage_is_marked_blank_by_blank(client):
     ]
     assert {(score.correct, score.answers) for score in scores} == {(blanks - 1, blanks)}
     assert [str(memory) for memory in Memory.objects.filter(misses=1)] == [problem.idiom]
+
+
+def test_the_verdict_marks_what_was_typed_and_each_blank_lists_its_own_alternatives(client):
+    _problem, step = sole_step(client, "written", "written")
+    page = write_first_wrongly(client, step).text
+    verdict = re.sub(r"<[^>]*>|&nbsp;|\s", "", page[page.index('"verdict') : page.index('"mistakes')])
+    assert f"You天方夜谭✗{step.key[1][-1]}✓" in verdict
+    assert page.index("① Also accepted") < page.index("② Also accepted")
+
+
+def test_feedback_on_sentences_is_all_in_the_readers_script(client):
+    _problem, step = sole_step(client, "coherence", "coherence")
+    client.cookies["django_language"] = "zh-hant"
+    page = answer(client, step)
+    named = ["、".join(row.strongest) for row in page.context["feedback"].sentences]
+    assert named != list(map(to_traditional, named))
+    assert all(to_traditional(words) in page.text for words in named)
 
 
 def test_one_blank_of_several_may_be_left_empty(client):

@@ -97,7 +97,14 @@ class WriteInForm(BlanksForm):
         # The sentence is first shown as it should read, not with a wrong suggestion in it.
         if self.numbers_blanks or all(row.text != keyed[0] for row in feedback.options):
             feedback.options.insert(0, key_row)
-        feedback.also_accepted = [facts.word(idiom) for blank in _accepted(facts.key) for idiom in blank[1:]]
+        feedback.accepted_by_blank = [
+            (CIRCLED[blank] if self.numbers_blanks else "", [facts.word(idiom) for idiom in accepted[1:]])
+            for blank, accepted in enumerate(_accepted(facts.key))
+            if accepted[1:]
+        ]
+        feedback.also_accepted = [word for _label, words in feedback.accepted_by_blank for word in words]
+        if any(mine) and not self.agree(mine, keyed) and (self.numbers_blanks or feedback.correct):
+            feedback.typed = mine
         feedback.contrasts = [
             self.contrast(blank, keyed[blank], typed, facts)
             for blank, typed in enumerate(mine)
