@@ -14,6 +14,9 @@ from quiz.idioms.queries import find_entry
 # Well past what can be compared, so that the page can say that there are too many.
 MOST_READ = 12
 _JOINED = re.compile("(?<=^.{4})[和与與跟及或](?=.{4}$)")
+_ASKING_THE_DIFFERENCE = re.compile(
+    "(?:之[间間])?(?:的|有什[么麼]|有何)?(?:[区區][别別]|差[别別异異]|不同|辨析)(?:是什[么麼]|在哪[里裡]?)?$"
+)
 
 
 @dataclass(frozen=True)
@@ -36,12 +39,20 @@ def named_idioms(query: str) -> tuple[list[Idiom], list[str]]:
     for run in re.findall(r"[^\W\da-zA-Z_]+(?:[，,][^\W\da-zA-Z_]+)*", query)[:MOST_READ]:
         # Some idioms have a comma of their own.
         whole = find_entry(run.replace(",", "，"))
-        for word in [run] if whole else re.split("[，,]", _JOINED.sub("，", run))[:MOST_READ]:
+        for word in [run] if whole else _words_of(run):
             if entry := whole or find_entry(word):
                 found.append(entry)
             elif len(word) > 1:
                 unknown.append(word)
     return list(dict.fromkeys(found)), unknown
+
+
+def _words_of(run: str) -> list[str]:
+    """As in `大相径庭，南辕北辙` or `大相径庭和南辕北辙的区别`. An idiom may itself end in 不同."""
+    listed = _JOINED.sub("，", run)
+    if not re.search("[，,]", listed):
+        listed = _JOINED.sub("，", _ASKING_THE_DIFFERENCE.sub("", run))
+    return re.split("[，,]", listed)[:MOST_READ]
 
 
 def groups_with(idioms: Iterable[str]) -> list[ConfusableGroup]:

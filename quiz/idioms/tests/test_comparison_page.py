@@ -23,6 +23,9 @@ def dictionary(db):
         "大相径庭、南辕北辙",
         "大相径庭，南辕北辙",
         "大相徑庭和南轅北轍",
+        "大相径庭和南辕北辙的区别",
+        "大相徑庭與南轅北轍有什麼不同？",
+        "大相径庭 南辕北辙 区别",
         "大相径庭 vs 南辕北辙 大相径庭",
     ],
 )
@@ -50,3 +53,8 @@ def test_with_too_few_or_too_many_the_page_says_so_and_lists_groups(client, quer
 
 def test_an_entry_leads_to_its_groups(client):
     assert "/idioms/compare/?q=" in client.get("/idioms/大相径庭/").text
+
+
+def test_the_box_names_the_compared_idioms_in_the_readers_script(client):
+    page = client.get("/idioms/compare/", {"q": PAIR}, headers={"Accept-Language": "zh-TW"}).text
+    assert 'value="大相逕庭 南轅北轍' in page

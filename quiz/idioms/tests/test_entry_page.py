@@ -105,7 +105,8 @@ def test_a_misspelling_leads_to_the_standard_spelling_and_is_not_taught(client):
 def test_a_misspelling_is_found_by_its_spelling_with_a_warning_and_never_by_its_meaning(client):
     Idiom.objects.filter(text__in=["按步就班", "按部就班"]).update(definition="照着规矩办事。", frequency=99)
     store_meaning_index()
-    assert "✗ Misspelt" in client.get("/idioms/?q=按步").text
+    results = client.get("/idioms/?q=按步").text
+    assert "✗ Misspelt" in results and "按部就班</b>" in results
     found = in_order(search("规矩办事", lambda query, count: ["按步就班"]).meanings)
     assert {"按部就班", "按步就班"} & set(map(str, found)) == {"按部就班"}
 
