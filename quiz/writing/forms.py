@@ -1,7 +1,7 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from quiz.writing.text import with_standard_blanks
+from quiz.writing.text import BLANK_MARK, with_standard_blanks
 from recommender.problems import BLANK, MAX_TEXT_LENGTH
 
 MAX_LENGTH = 10_000
@@ -21,7 +21,7 @@ class WritingForm(forms.Form):
         if len(text) > self.longest:
             message = _("The text has %(length)d characters; the limit is %(limit)d. Send it in parts.")
             raise forms.ValidationError(message, params={"length": len(text), "limit": self.longest})
-        if not any("一" <= character <= "鿿" for character in text):
+        if not _has_chinese(text):
             raise forms.ValidationError(self.fields["text"].error_messages["required"])
         return text
 
@@ -30,9 +30,11 @@ class SuggestionForm(WritingForm):
     longest = MAX_TEXT_LENGTH - len(BLANK)
 
     def clean_text(self) -> str:
+        # Before the length, or an essay would be told to come in parts.
+        if _has_chinese(self.cleaned_data["text"]) and not BLANK_MARK.search(self.cleaned_data["text"]):
+            message = _("Mark where the idiom goes with ____, ～ or （ ）, or press “Check my idioms”.")
+            raise forms.ValidationError(message)
         text = with_standard_blanks(super().clean_text())
-        if BLANK not in text:
-            raise forms.ValidationError(_("Mark where the idiom goes with ____, ～ or （ ）."))
         if text.count(BLANK) > 1:
             message = _("The text has %(count)d blanks. Leave one at a time.")
             raise forms.ValidationError(message, params={"count": text.count(BLANK)})
@@ -45,3 +47,7 @@ class CheckForm(WritingForm):
         if BLANK in text:
             raise forms.ValidationError(_("The text has a blank. Fill it first, or ask for suggestions."))
         return text
+
+
+def _has_chinese(text: str) -> bool:
+    return any("一" <= character <= "鿿" for character in text)

@@ -42,6 +42,7 @@ def test_traditional_text_gets_the_same_suggestions(client):
         (" ", "suggest", "Write or paste some Chinese"),
         ("only ____ English", "suggest", "Write or paste some Chinese"),
         ("没有空。", "suggest", "Mark where the idiom goes"),
+        pytest.param("字" * 5000, "suggest", "Check my idioms”", id="an essay"),
         ("他～地说～。", "suggest", "has 2 blanks"),
         ("字" * 10_001, "check", "has 10001 characters; the limit is 10000"),
         ("他____地说。", "check", "has a blank"),
