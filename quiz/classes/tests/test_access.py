@@ -68,18 +68,18 @@ def test_the_lists_name_real_routes_and_each_route_has_a_name_of_its_own():
     assert len(ROUTES) == len(list(routes(urls.urlpatterns))) and None not in ROUTES
 
 
-@pytest.mark.parametrize("name", sorted(ROUTES.keys() - PUBLIC))
-def test_outsiders_reach_nothing_and_change_nothing(name, visit, client, client_for, enrol, pupil):
+def test_outsiders_reach_nothing_and_change_nothing(visit, client, client_for, enrol, pupil):
     guest, stranger, classmate = client_for("guest", is_guest=True), client_for("other"), enrol("同学")
     stranger.user.classrooms.create(name="别的班")
-    barred = [stranger] if name in PUPILS else [stranger, classmate, pupil] if name in TEACHERS else []
     before = stored()
-    for method in methods(name):
-        for visitor in (client, guest):
-            assert visit(visitor, name, method).url.startswith(reverse("accounts:login"))
-        for outsider in barred:
-            assert visit(outsider, name, method).status_code == 404
-    assert stored() == before
+    for name in sorted(ROUTES.keys() - PUBLIC):
+        barred = [stranger] if name in PUPILS else [stranger, classmate, pupil] if name in TEACHERS else []
+        for method in methods(name):
+            for visitor in (client, guest):
+                assert visit(visitor, name, method).url.startswith(reverse("accounts:login")), name
+            for outsider in barred:
+                assert visit(outsider, name, method).status_code == 404, name
+        assert stored() == before, name
 
 
 @pytest.mark.parametrize("name", sorted(TEACHERS | ANY_TEACHER))
@@ -92,12 +92,12 @@ def test_the_teacher_gets_in_unless_the_operator_restricts_teaching(name, visit,
         assert response.status_code == 200 or response.url.startswith(reverse("classes:home"))
 
 
-@pytest.mark.parametrize("name", sorted(ROUTES))
-def test_no_get_changes_anything(name, visit, teacher, pupil):
+def test_no_get_changes_anything(visit, teacher, pupil):
     before = stored()
-    statuses = {visit(client, name, "get").status_code for client in (teacher, pupil)}
-    assert (statuses == {405}) == (name in POST_ONLY)
-    assert stored() == before
+    for name in sorted(ROUTES):
+        statuses = {visit(client, name, "get").status_code for client in (teacher, pupil)}
+        assert (statuses == {405}) == (name in POST_ONLY), name
+        assert stored() == before, name
 
 
 @pytest.mark.parametrize("name", ["question", "hand_in", "review"])

@@ -2,9 +2,11 @@ import pytest
 from django.urls import reverse
 
 from quiz.papers.exporting.examples import EXAMPLES
-from quiz.papers.tests.papers import OPTION_LINE, TEXT
+from quiz.papers.importing import read_text
+from quiz.papers.tests.papers import IDIOMS, OPTION_LINE, TEXT
 from quiz.problems.models import Preview, Problem, ProblemSet
 from quiz.sets import urls
+from quiz.sets.previews import start_preview
 from quiz.system.refusals import Withheld
 
 OPEN_TO_TEACHERS = {"sets", "new", "draw", "import", "template"}
@@ -15,8 +17,8 @@ OWNED = [name for name in ROUTES if name not in OPEN_TO_TEACHERS]
 
 
 @pytest.fixture
-def visit(paste, problem_set):
-    preview = paste(f"1．{TEXT}\n{OPTION_LINE}")
+def visit(teacher, problem_set):
+    preview = start_preview(teacher.user, read_text(f"1．{TEXT}\n{OPTION_LINE}", IDIOMS), "期中")
     arguments = (
         {name: [] for name in OPEN_TO_TEACHERS}
         | {"template": ["docx"], "export": [problem_set.pk, "xlsx"]}
