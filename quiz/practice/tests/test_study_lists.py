@@ -63,9 +63,15 @@ def test_an_idiom_that_no_problem_tests_is_asked_by_its_meaning_and_reviewed(cli
 
 def test_a_list_counts_what_was_met_and_practises_the_rest_first(client):
     first, second = (play(client, "confusable", source="list", study_list="level-2") for _ in range(2))
-    met = [i for step in [*steps(first), *steps(second)] for i in step.question.form.tested_idioms(step.key)]
-    count = Idiom.objects.filter(level=2, text__in=met).count()
-    assert len(met) == len(set(met)) and count >= 20 and f"{count} of " in client.get("/lists/level-2/").text
+    earlier, later = (
+        [set(step.question.form.tested_idioms(step.key)) for step in steps(round_)]
+        for round_ in (first, second)
+    )
+    met = set().union(*earlier)
+    # A problem that is chosen for a new idiom may test a known one beside it.
+    assert all(tested - met for tested in later)
+    count = Idiom.objects.filter(level=2, text__in=met.union(*later)).count()
+    assert count >= 20 and f"{count} of " in client.get("/lists/level-2/").text
     assert client.get("/lists/no-such-list/").status_code == 404
 
 
