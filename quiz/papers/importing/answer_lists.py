@@ -11,39 +11,46 @@ from .keys import split_key
 from .normalise import HAN
 from .numbering import HEADING, Section, nested, section_label
 
-_KEY_NAMES = r"(?:参考|正确|标准|本题)?答案"
+_KEY_NAMES = r"(?:参考|正确|标准|本题)?答案|正确选项"
+# What may stand in brackets after such a name without being a key.
+_ASIDE = r"(?:[（(][^（）()\n]{0,12}(?:\d分|顺序|参考|唯一)[^（）()\n]{0,12}[）)])?"
 _NOTE_NAMES = (
-    r"(?:答案|试题|题目)?(?:解析|详解|解答|分析|点评|点睛|考点|专题|导语|难度|知识点|来源|解题思路|评分标准)"
+    r"(?:答案|试题|题目)?(?:解析|详解|解答|分析|(?:思路|方法)?点[评睛拨]"
+    r"|考点|专题|导语|难度|知识点|来源|解题思路|评分标准)"
 )
 # A publisher may put its name to its explanations.
 _SIGNED_NOTE = rf"(?<=【)(?!.?错|考点|难度|专题)[{HAN}]{{2}}(?:解析|详解)"
+_ONLY_IDIOMS = rf"(?:(?:[①-⑩]|[（(]\d[）)])?[{HAN}]{{4}}[ ；、]*)++。?(?m:$)"
 _LABEL = re.compile(
     rf"[【\[〖《]\s*(?P<boxed>{_NOTE_NAMES}|{_KEY_NAMES}|答案[与及和]解析|{_SIGNED_NOTE})\s*[】\]〗》][：:]?"
-    rf"|(?<![^\s。，．.、）)】_A-J])故?(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|(?:你的|我的|学生|考生|易错|错误)答案|(?i:answer|key|explanation))"
-    r"[是为]?\s*[：:]|(?P<joined>参考答案)[：:]"
+    rf"|(?<![^\s。，．.、）)】_A-J])故?(?P<plain>{_NOTE_NAMES}|{_KEY_NAMES}|(?:你的|我的|学生|考生|易错|错误)答案|(?i:answers?|key|explanation))"
+    rf"(?:{_ASIDE}[是为]?\s*[：:]|(?=示例.?[：:]))|(?P<joined>参考答案)[：:]"
     rf"|(?:(?m:^)|(?<=\d[.．、]))[ \t]*(?P<bare>{_KEY_NAMES}|解析|解答"
-    rf"|(?:考点|来源)(?m:$)|答(?=\s*[：:]\s*(?:[A-J]|[{HAN}]{{4}}。?(?m:$))))"
-    r"(?:[ \t]+|(?<=答)[：:]|(?=[A-J])|(?<=解析|考点|来源)(?m:$))"
+    rf"|(?:考点|来源)(?m:$)|答(?=(?:\s*[：:]|[ \t])\s*(?:[A-J]|{_ONLY_IDIOMS})))"
+    r"(?:[ \t]+|(?<=答)[：:]|(?=[A-J])|(?<=答案)[选为是](?=[A-J]。?(?m:$))|(?<=解析|考点|来源)(?m:$))"
 )
-_KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答|答案[与及和]解析|answer|key")
+_KEY_LABEL = re.compile(rf"(?i){_KEY_NAMES}|答|答案[与及和]解析|answers?|key")
 _CATALOGUE_LABEL = re.compile("考点|专题|难度|知识点|来源|导语|你的|我的|学生|考生|错")
 _RANGE = re.compile(
-    r"(?<!\d)(\d{1,4})[ \t]*[-~～—–－至]+[ \t]*(\d{1,4})[ \t]*题?[.．、:：]?"
+    r"(?<!\d)第?(\d{1,4}[ \t]*[-~～—–－至]+[ \t]*\d{1,4}|\d{1,4}(?:[、，,]\d{1,4}){1,20}(?=题))"
+    r"[ \t]*题?[.．、:：]?"
     rf"(\s*(?:[A-J][ \t、,，]*)+|[ \t]*(?:[{HAN}]{{4}}[ \t、，；]+)+[{HAN}]{{4}}(?m:$))"
 )
 _POINTS = re.compile(
-    r"[（(](?:每[题空处小]\w{0,2}|共)?\s*\d+(?:\.\d)?\s*分(?:[，,][^（）()\n]{0,10})?[）)]"
+    r"[（(](?:[每本][题空处小]\w{0,3}?|共|满分)?\s*\d+(?:\.\d)?\s*分(?:[，,][^（）()\n]{0,10})?[）)]"
     r"|(?<=[ \t])\d分(?:[，,]\w{0,8}分)?(?!\S)"
 )
 _NUMBER = re.compile(
     r"(?m)【(?:第)?(?P<boxed>\d{1,4})题(?:详解|答案|解析)】|【小[题问](?P<part>\d{1,2})(?:详解)?】"
     r"|(?<![\d第])(?:第|例)?(?P<plain>\d{1,4})[ \t]*"
-    rf"(?:题[.．、:：]?|[.．、:：)）](?!\d(?!\s|$))"
+    rf"(?:题[.．、:：]?|-(?=[A-Ja-j]\b)|[.．、:：)）](?!\d(?!\s|$))"
     rf"|(?=[A-J](?![A-Za-z])|[（(]\s*[A-J1]\s*[）)])|(?<=[ \t])(?=[{HAN}]))"
     r"|[（(](?P<bracketed>\d{1,2})[）)](?![ \t]*(?:$|\d))[.．、]?"
 )
 _LETTER_KEY = r"(?:[（(] ?[A-Ja-j] ?[）)]|[A-J](?:[ 、,，]*[A-J])*+|[a-j√×])"
-_ENTRY_NUMBER = r"(?:第?\d{1,4}(?: ?[-~～—–－至]+ ?\d{1,4})?题?[.．、:：)）\s]*)"
+_ENTRY_NUMBER = (
+    r"(?:第?\d{1,4}(?: ?[-~～—–－至]+ ?\d{1,4}|(?:[、，,]\d{1,4}){1,20}(?=题))?题?[.．、:：)）\s]*)"
+)
 _ONLY_KEYS = re.compile(
     rf"(?=.*[A-Ja-j√×])(?:{_ENTRY_NUMBER}(?:{_LETTER_KEY}|[{HAN}/，、；]{{3,29}}+(?=\s|$))[\s;；,，。]*+)++"
 )
@@ -54,10 +61,10 @@ _BEFORE_KEY = re.compile(
 # A key of any kind, known by the label that follows it.
 _BEFORE_NOTE = re.compile(r"\s*(?:【|答案)|[^\n，。：]{1,30}\n?(?:【(?:解析|详解)】|解析[：:])")
 _HEADING = re.compile(
-    r"(?:[^。，：:\n]{0,40}(?:参考答案|答案[与及和]?(?:试题)?[解详]析?|试[题卷]答案"
+    r"(?:[^。，：:\n]{0,40}(?:参考答案|答案[与及和]?(?:试题)?(?:[精全详]?[解析]|点拨){1,2}|试[题卷]答案|评分参考"
     r"|[练习题业试测关周期】）》 ]答案)"
     r"|(?:附[：:]?\s*)?[【\[]?(?:参\s*考\s*|标准)?答\s*案|(?i:answer key|answers))"
-    r"(?:[与及和]?(?:试题|详细)?(?:解析|详解|评分\w{2})|部分|速查|如下)?[】\]]?[：:]?"
+    rf"(?:[与及和]?(?:试题|详细)?(?:解析|详解|评分\w\w)|部分|速查|如下)?[】\]]?{_ASIDE}[：:]?"
 )
 _SECTION_TITLE = re.compile(
     r"[ \t]*(?:[^\d\n：:A-J①-⑩（(]{0,40}(?:题|填空|成语|词语|选择|判断|运用|阅读|基础|知识"
@@ -89,7 +96,7 @@ def answer_starts_at(line: str) -> int | None:
     if _disowns_answers(line):
         return 0
     for match in _LABEL.finditer(line):
-        if match["boxed"] or re.search(r"(?i)答|解析|answer|key|explanation", match[0]):
+        if match["boxed"] or re.search(r"(?i)答|选项|解析|answer|key|explanation", match[0]):
             return match.start()
     return None
 
@@ -305,12 +312,14 @@ def _spell_out_rows(text: str) -> str:
 
 
 def _spell_out_range(match: re.Match[str]) -> str:
-    numbers, keys = range(int(match[1]), int(match[2]) + 1), re.findall(f"[A-J]|[{HAN}]+", match[3])
+    """`1-3 BCA` or `1、2题：B C`, with a number for each key."""
+    named, keys = list(map(int, re.findall(r"\d+", match[1]))), re.findall(f"[A-J]|[{HAN}]+", match[2])
+    numbers = named if re.search("[、，,]", match[1]) else range(named[0], named[1] + 1)
     if len(numbers) != len(keys):
         if not keys[0].isascii():
             return match[0]
         # We cannot tell which letter is missing, so each question gets the whole run, which it cannot use.
         numbers = numbers[:50]
-        keys = [f"“{match[1]}\x1e{match[2]}：{''.join(keys)}”".replace("：", "·")] * len(numbers)
+        keys = [f"“{named[0]}\x1e{named[-1]}·{''.join(keys)}”"] * len(numbers)
     listed = " ".join(f"【{number}题答案】{key}" for number, key in zip(numbers, keys, strict=True))
-    return "\n" * match[3].count("\n") + f" {listed} "
+    return "\n" * match[2].count("\n") + f" {listed} "

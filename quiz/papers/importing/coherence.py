@@ -12,7 +12,7 @@ from .blanks import OTHER_GAP
 from .cloze import picture_doubt
 from .drafts import Doubt, Draft, Idioms, NotAProblem
 from .marked import DOTTED, PICTURE, UNDERLINED, Marked
-from .normalise import read_dots, tidy, unwrap
+from .normalise import HAN, read_dots, tidy, unwrap
 from .options import in_order, sentence_numbers
 from .questions import Question
 from .tested import Tested, find_tested, idioms_in
@@ -21,6 +21,7 @@ _NUMBERINGS = [list(CIRCLED), list("⑴⑵⑶⑷⑸⑹⑺⑻⑼⑽"), [rf"[（(]
 _SENTENCE = re.compile(r"[^。！？\n]+[。！？]*[”’]?")
 # The blank of another question on the same passage.
 _OTHER_BLANK = re.compile(r"_+[①-⑩]?_*|(?<=\w)(?:[①-⑩]|【[甲乙丙丁]】)(?=[，。、；])")
+_FENCED_WORD = re.compile(rf"【([{HAN}，]{{3,20}})】")
 _LONGEST_WORD = 10
 
 
@@ -30,6 +31,8 @@ def read_coherence(question: Question, idioms: Idioms) -> Draft:
     if len(combinations) < len(question.options):
         combinations = []
     sources = _sentences(question, idioms, numbered=bool(combinations) or not question.options)
+    if _names_some(question, combinations, len(sources)):
+        sources, combinations = [sources[index] for (index,) in combinations], []
     if len(sources) < 2 and not question.form:
         raise NotAProblem(_("The sentences to judge were not found."))
     named = question.idioms if len(question.idioms) == len(sources) else [""] * len(sources)
@@ -78,6 +81,13 @@ def read_coherence(question: Question, idioms: Idioms) -> Draft:
     return draft
 
 
+def _names_some(question: Question, combinations: list[list[int]], sentences: int) -> bool:
+    """Whether each option is one sentence of a longer passage. A key such as ③ needs their numbers kept."""
+    are_single = all(len(numbers) == 1 and numbers[0] < sentences for numbers in combinations)
+    needs_numbers = question.verbatim or any(map(sentence_numbers, question.keys))
+    return are_single and 1 < len(combinations) < sentences and not needs_numbers
+
+
 def _tested(source: Marked, named: str, question: Question, idioms: Idioms) -> Tested:
     if question.verbatim and not named and len(dotted := source.spans(DOTTED)) == 1:
         named = source.text[slice(*dotted[0])]
@@ -89,8 +99,10 @@ def _tested(source: Marked, named: str, question: Question, idioms: Idioms) -> T
 
 def _sentences(question: Question, idioms: Idioms, numbered: bool) -> list[Marked]:
     text = Marked.join(filter(None, [question.passage, question.body]), "\n")
+    text = question.body if numbered and "②" in question.body.text else text
+    if not question.verbatim:
+        text = text.sub(_FENCED_WORD, lambda match: Marked.of(match[1], DOTTED))
     if numbered:
-        text = question.body if "②" in question.body.text else text
         return _numbered_sentences(text, idioms, question.verbatim)
     if question.verbatim:
         return question.options
@@ -109,29 +121,41 @@ def _sentences(question: Question, idioms: Idioms, numbered: bool) -> list[Marke
 def _numbered_sentences(text: Marked, idioms: Idioms, verbatim: bool) -> list[Marked]:
     start = "(?m)^" if verbatim else ""
     marks = max((in_order(text.text, [start + n for n in numbering]) for numbering in _NUMBERINGS), key=len)
+    ends = [mark.start() for mark in marks[1:]] + [len(text)]
     if all(
         re.search(r"(?:^|[\s。！？；;”．.：:）)])$", text.text[max(0, m.start() - 1) : m.start()])
         for m in marks
     ):
-        ends = [mark.start() for mark in marks[1:]] + [len(text)]
         return [
             text[m.end() : end].strip(" \n．.、" * (not verbatim) or None)
             for m, end in zip(marks, ends, strict=False)
         ]
-    # The numbers stand beside the idioms in one passage.
+    spans = _idiom_spans(text, idioms)
+    # Within one passage each number opens the clause of its idiom, or else stands beside it.
+    open_clauses = all(re.search(r"(?:^|\W)$", text.text[max(0, m.start() - 1) : m.start()]) for m in marks)
     sentences = []
-    for mark in marks:
-        reach = 16 if any(text.marks) else 5
-        spans = [s for flag in (DOTTED, UNDERLINED) for s in text.spans(flag)] or [
-            (at, at + len(idiom))
-            for idiom in idioms_in(text.text[max(0, mark.start() - reach) : mark.end() + reach], idioms)
-            if (at := text.text.find(idiom, max(0, mark.start() - reach))) >= 0
-        ]
-        if not spans:
+    for mark, end in zip(marks, ends, strict=False):
+        own = [span for span in spans if mark.end() <= span[0] < end] if open_clauses else []
+        reach = len(text) if any(text.marks) else 1
+        own = own or [span for span in spans if not open_clauses and _distance(span, mark) <= reach]
+        if not own:
             return []
-        span = min(spans, key=lambda s: min(abs(s[0] - mark.end()), abs(s[1] - mark.start())))
-        sentences.append(_sentence_around(text, *span))
+        if open_clauses and len(own) > 1:  # the teacher is asked which is meant
+            sentences.append(text[mark.end() : end].strip())
+        else:
+            sentences.append(_sentence_around(text, *min(own, key=lambda span: _distance(span, mark))))
     return sentences
+
+
+def _idiom_spans(text: Marked, idioms: Idioms) -> list[tuple[int, int]]:
+    """Where the marked words stand, or failing those the dictionary's idioms."""
+    return text.spans(DOTTED | UNDERLINED) or [
+        match.span() for idiom in idioms_in(text.text, idioms) for match in re.finditer(idiom, text.text)
+    ]
+
+
+def _distance(span: tuple[int, int], mark: re.Match[str]) -> int:
+    return min(abs(span[0] - mark.end()), abs(span[1] - mark.start()))
 
 
 def _occurrence(text: Marked, word: str) -> tuple[int, int] | None:

@@ -74,11 +74,12 @@ def draws_on_passage(question: Question, passage: Marked, is_named: bool = False
         return True
     if (has_gap(rest.text) and not stems.asks_in_own_words(rest.text)) or len(rest) > 100:
         return False
-    if _MENTIONS_PASSAGE.search(text):
+    quoted = re.findall("“([^”]+)”", text)
+    if _MENTIONS_PASSAGE.search(text) or any(len(word) > 3 and word in passage.text for word in quoted):
         return True
     if question.has_sentences_as_options and stems.asks_about_use(stem):
         return False
-    words = [option.text.strip() for option in question.options] + re.findall("“([^”]+)”", text)
+    words = [option.text.strip() for option in question.options] + quoted
     in_passage = sum(word in passage.text for word in words)
     fills = stems.ABOUT_FILLING.search(stem or text) or (not rest and not stem)
     return bool(fills or re.search("加点|[画划]线|[①-⑩]", stem) or in_passage * 2 > len(words))

@@ -14,11 +14,12 @@ from .drafts import Answer, Doubt, Draft, Idioms, excerpt
 from .explained_keys import conclusion, correction, singled_out, states_key
 from .lexicon import fills
 from .normalise import HAN
+from .tested import idioms_in
 from .written_keys import from_whole_text, missing_characters, stray_word, without_remarks, written_idioms
 
 _LETTER = re.compile(
     r"[\s（(\[【]*(?:(?:正确|参考)?答案应?[是为选]|应?选项?|(?i:option))?\s*([A-Ja-j])(?![A-Za-z])"
-    r"(?![）)]?[\s、,，/和或；;]+[（(]?[A-Ja-j](?![\w.．：:]|、[^A-J]))"
+    r"(?![）)]?[\s、,，/和或；;]+[（(]?[A-Ja-j](?![\w.．：:]|、[^A-J]|(?<=\s.)(?:、[A-J])+[两三]?项))"
 )
 # What follows a key's letter may name another, or take it back.
 _SECOND_THOUGHT = re.compile(r"(?<![A-Za-z])[A-J](?![A-Za-z项卷组])|应该?(?:改?选|改为)")
@@ -169,5 +170,7 @@ def _strange_word(draft: Draft, written: str, idioms: Idioms) -> str:
         return ""
     if draft.content.get("task") == "complete":
         completed = draft.form.tested_idioms(draft.answer)
-        return next((w for w in completed if w not in idioms and not fills(w) and len(w) <= 4), "")
+        unknown = (word for word in completed if word not in idioms and not fills(word))
+        # A longer word may be a saying, unless it is only an idiom with a character or two too many.
+        return next((w for w in unknown if len(w) <= 4 or (len(w) <= 6 and idioms_in(w, idioms))), "")
     return stray_word(written, draft.answer, idioms)

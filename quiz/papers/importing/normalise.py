@@ -69,6 +69,7 @@ _WRITTEN_BLANK = re.compile(
 # What is left of a question bank's underlined blank when it is pasted as text.
 _PASTED_UNDERLINE = re.compile(r"(?<![（(\u3000])\u3000[ \xa0]{3,}\u3000(?![）)\u3000]|[A-J][.．、])")
 _LATEX_UNDERLINE = re.compile(r"\$?\\underline ?\{(?:\\text ?\{)? ?([^\x00-\x7f]{1,20}) ?\}\}?\$?")
+_LATEX_LETTERS = re.compile(r"\$(?:\\(?:math(?:rm|bf)|text) ?\{)? ?([A-J]{1,10}[.．]?) ?\}?\$")
 _UNDERLINED_NAME = re.compile(r"[ \t]+[A-J①-⑳甲乙丙丁▲\d][ \t]+")
 _BRACKETED_WORD = re.compile(f"【([{HAN}，]{{1,20}})】")
 _PADDING = re.compile(r"\s+")
@@ -91,7 +92,7 @@ def text_lines(text: str) -> list[Line]:
     marked = clean(Marked.of(_PASTED_UNDERLINE.sub("____", text))).sub(_MARKDOWN_PREFIX, "")
     marked = marked.sub(_MARKDOWN_BOLD, lambda match: Marked.of(match[1], BOLD))
     marked = marked.sub(_WRITTEN_BLANK, "____").sub(_LATEX_UNDERLINE, lambda m: Marked.of(m[1], UNDERLINED))
-    marked = marked.sub(_MARKDOWN_TABLE, _table_row)
+    marked = marked.sub(_LATEX_LETTERS, lambda match: Marked.of(match[1])).sub(_MARKDOWN_TABLE, _table_row)
     return [Line(line, number) for number, line in enumerate(marked.lines(), 1)]
 
 

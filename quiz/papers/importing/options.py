@@ -16,8 +16,8 @@ from .normalise import HAN
 _LABEL = re.compile(
     rf"""(?<![A-Za-z_])(?:
         [（(\[【]\ ?(?P<boxed>[A-J])\ ?[）)\]】][.．、]?
-      | (?P<dotted>[A-J])\ ?[.．、:：)）]
-      | (?<![^\s。])(?P<comma>[A-J])[，,](?![A-J ]*[A-J])
+      | (?P<dotted>[A-J])\ ?[.．、:：·)）]
+      | (?<![^\s。])(?P<comma>[A-J])(?:[，,]|。(?=[{HAN}]))(?![A-J ]*[A-J])
       | (?<!\S)(?P<bare>[A-J])(?=[ \t]+\S|[{HAN}①-⑩“])
       | (?<!\S)[（(]?(?P<lower>[a-j])[.．、)）]
     )""",
@@ -165,7 +165,7 @@ def option_words(options: list[str], idioms: Idioms, blanks: int) -> list[list[s
 
 def sentence_numbers(option: str) -> list[int] | None:
     """The indexes in an option such as ①②④, or None if it is another kind of option."""
-    option = re.sub(r"[\s、，,。.．；;（）()和与]", "", option)
+    option = re.sub(r"[\s、，,。.．；;（）()和与第句处]", "", option)
     if not re.fullmatch(r"[①-⑩⑴-⑽1-9]{1,10}", option):
         return None
     return [

@@ -152,6 +152,7 @@ class _Paper:
             return True
         about_idioms = stems.ABOUT_IDIOMS.search(text + self.instruction + self.title) or self.bank
         about_idioms = about_idioms or take_word_bank(block.content, self.idioms)[0]
+        text = emptied(block.content, self.idioms, stems.asks_to_write_in(self.instruction))[0].text
         return not (has_gap(text) and (about_idioms or (following and following.kind == "answers")))
 
     def _lost_its_number(self, block: Block, following: Block) -> bool:

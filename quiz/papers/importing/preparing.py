@@ -10,7 +10,7 @@ from .answer_lists import answer_starts_at, is_answer_heading, spell_out_key_tab
 from .blanks import DRAWN_GAP
 from .limits import MAX_QUESTION_LENGTH
 from .marked import PICTURE, Line, Marked
-from .normalise import HAN
+from .normalise import HAN, SENTENCE_END
 from .numbering import HEADING, NUMBER
 from .options import labels, option_labels
 from .stems import ASKS_TRUE_OR_FALSE, LAST_VERDICT
@@ -35,9 +35,12 @@ _ANSWERS_OF_SECTION = re.compile(r"^\s*((?:选择|单选|填空|判断)题)(?:�
 # How Respondus and other quiz tools mark the key.
 _STARRED_OPTION = re.compile(r"\s*\*[A-Ja-j][.．、)）](?:(?![A-J][.．、)）])[^*])+")
 # The next question may run on after a key, and the first one after its heading.
-_KEY_THEN_QUESTION = re.compile(
-    rf"答案[】\]：:\s]+[A-J]。?\s+(?=\W?[第例]?\d{{1,3}}[.．、题）)】\s].{{0,20}}?[{HAN}]{{4}}.*(?:[。？：是_]|[（(]\s*[）)]))"
-)
+_KEY = rf"答案[】\]：:\s]+(?:[A-J]|[{HAN}/]{{1,20}})"
+_END_OF_KEY = r"\s*【?解析[】：][^_\d]{1,300}?。\s*|[。；]\s*|\s+"
+_GAP_OR_STEM = rf"__|[（(]\s*[）)]|[{HAN}]{{4}}[？是]|的是|一项"
+_NEXT_QUESTION = rf"\W?[第例]?\d{{1,3}}[.．、题）)】\s].*?(?:{_GAP_OR_STEM})"
+_NEXT_HEADING = rf"(?:{HEADING.pattern})[^_\d]{{0,30}}$"
+_KEY_THEN_QUESTION = re.compile(rf"{_KEY}(?:{_END_OF_KEY})(?={_NEXT_QUESTION}|{_NEXT_HEADING})")
 _HEADING_THEN_QUESTION = re.compile(
     rf"(?:{HEADING.pattern})[^_]{{2,60}}?[\s。：](?=[（(【]?[第例]?1[.．、题）)】\s])"
 )
@@ -48,6 +51,7 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
     lines = [line for line in lines if line.text.replace(PICTURE, "").strip()]
     lines = [line if line.verbatim else Line(line.content.sub(_LONG_RUN, ""), line.number) for line in lines]
     lines = [line for line in lines if line.verbatim or not _PAGE_FURNITURE.fullmatch(line.text.strip()[:99])]
+    lines[1:] = [line for above, line in pairwise(lines) if not _are_dots_under(line, above)]
     # The title may be printed again above the answers.
     lines = [
         line
@@ -79,6 +83,12 @@ def prepared(lines: list[Line]) -> Iterator[Line]:
             yield from (
                 Line(piece, line.number) for part in _unjoined(line.content) for piece in _pieces(part)
             )
+
+
+def _are_dots_under(line: Line, above: Line) -> bool:
+    """Emphasis dots on a line of their own, under a whole sentence, no longer say which word they marked."""
+    are_dots = re.fullmatch(r"\s*(?:[.．·•]\s*){2,12}", line.text) and not line.verbatim
+    return bool(are_dots and SENTENCE_END.search(above.text.rstrip()[-12:]))
 
 
 def _with_rows_joined(lines: list[Line]) -> Iterator[Line]:

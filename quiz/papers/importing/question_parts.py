@@ -10,9 +10,10 @@ from django.utils.translation import gettext as _
 from recommender.problems import BLANK
 
 from . import stems
-from .blanks import has_gap
+from .blanks import DRAWN_GAP, has_gap
 from .drafts import Idioms
 from .filled_in import emptied, without_marked_key
+from .glosses import without_glosses
 from .limits import MAX_QUESTION_LENGTH
 from .marked import Marked
 from .normalise import HAN, read_dots, unwrap
@@ -24,12 +25,13 @@ _COLUMN_NUMBERS = re.compile(r"\n(?:选项)?\s*①\s*②[\s③-⑩]*$")
 _OWN_INSTRUCTION = re.compile(r"[^\n_□（(]{2,60}?[。：:\n](?:\s*[（(][^（）()]*分[）)])?")
 _KEY_IN_BLANK = re.compile(r"[（(]\s*([A-J])\s*[）)]|_+ *([A-J]) *_+")
 _KEY_AFTER_STEM = re.compile(r"(?<=的是|项是)[：: ]+([A-J])[ 。]*$")
-_FIRST_BOX = re.compile(r"\s*[（(]\s*([A-J1-9√×])?\s*[）)]\s*[.．、]?")
+_FIRST_BOX = re.compile(r"\s*[（(]\s*([A-J1-9①-⑥√×])?\s*[）)]\s*[.．、]?")
 
 
 def with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
     """The question with its instruction and any key taken out of its body; and its body with both left in."""
     question = _without_answers_in_place(question, idioms)
+    question = without_glosses(question, idioms)
     if not question.options and (completion := _as_completion(question)):
         return completion, question.body
     asked = stems.without_passage_intro(read_dots(unwrap(question.body)).strip())
@@ -44,14 +46,24 @@ def with_stem(question: Question, idioms: Idioms) -> tuple[Question, Marked]:
         instruction, sentence = stems.take_exercise_instruction(body)
         stem, body = (instruction, sentence) if not options or has_gap(sentence.text) else (stem, body)
     stem = stem or question.stem
-    if options and not stem and not has_gap(body.text) and question.has_sentences_as_options:
-        stem = "".join(body.text.rsplit("\n", 1)[-1].split())
+    if options and not stem:
+        stem = _stem_in_own_words(question, body)
     if not stem and _sets_task(question.heading) and not (options and stems.asks_in_own_words(body.text)):
         stem = question.heading
     question = replace(question, stem=stem, body=body, options=options, passage=_mended(question.passage))
     for key in dict.fromkeys(keys + boxed):
         question.add_key(key, _("The answer brackets: %(key)s") % {"key": key})
     return question, asked
+
+
+def _stem_in_own_words(question: Question, body: Marked) -> str:
+    """The last line, whatever its wording, where the options are what a question of use would offer."""
+    line = "".join(body.text.rsplit("\n", 1)[-1].split())
+    if question.has_sentences_as_options:
+        return "" if has_gap(body.text) else line
+    judges_use = "用" in line and stems.what_is_asked(line) and stems.asks_about_use(line)
+    has_blank = has_gap(re.sub(r"(?<=是)\s*[（(]\s*[）)]", "", body.text))
+    return line if judges_use and question.has_options_from_its_text and not has_blank else ""
 
 
 def _with_bracketed_options(question: Question, body: Marked, idioms: Idioms) -> tuple[Marked, list[Marked]]:
@@ -115,7 +127,8 @@ def _without_key(question: Question, body: Marked) -> tuple[Marked, list[str]]:
     keys = []
     if (box := _FIRST_BOX.match(body.text)) and question.options:
         rest = body[box.end() :]
-        is_blank = not re.search("_|□", rest.text) and not stems.asks_in_own_words(rest.text)
+        has_other_blank = DRAWN_GAP.search(rest.text) if box[1] else re.search("_|□", rest.text)
+        is_blank = not has_other_blank and not stems.asks_in_own_words(rest.text)
         if not is_blank and (question.options_are_numbered or not (box[1] or "").isdigit()):
             body, keys = rest, [box[1]] * bool(box[1])
     if not question.options:

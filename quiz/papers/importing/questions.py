@@ -43,6 +43,11 @@ class Question:
             len(o) > 6 and re.search("[，。！？．]", o) and "  " not in o.strip() for o in options
         )
 
+    @property
+    def has_options_from_its_text(self) -> bool:
+        text = self.passage.text + self.body.text
+        return bool(self.options) and all(option.text.strip() in text for option in self.options)
+
     def add_key(self, key: str, source: str) -> None:
         self.keys.append(key)
         self.key_sources.append(source)

@@ -17,21 +17,21 @@ _SYLLABLE = "[a-zü\u00e0-\u0261]{1,6}"
 _GAP = re.compile(rf"(?:{_SYLLABLE} ?)?(?:[（(【\[][\s_]*[）)】\]]|_+|[□○])")
 _BETWEEN_WORDS = re.compile(rf"\s{{2,}}|[\t\n、；;。{EDGE_GAP}]|[①-⑳⑴-⒇]|[（(]\d+[）)]|\d+[.．、]")
 # While words are measured, one character stands for a blank.
-_HOLE = "□"
+HOLE = "□"
 
 
 def is_gapped_words(text: str, is_announced: bool = False) -> bool:
     """Whether a text is only idioms that lack characters. `is_announced`: its instruction says so."""
-    words = _words(text) if len(text) < 2000 else []
+    words = gapped_words(text) if len(text) < 2000 else []
     if not words or not all(
-        _HOLE in word and re.fullmatch(f"[{HAN}{_HOLE}，]{{3,17}}", word) for word in words
+        HOLE in word and re.fullmatch(f"[{HAN}{HOLE}，]{{3,17}}", word) for word in words
     ):
         return False
     short = [word for word in words if len(word) <= 4]
     if is_announced:
-        pairs = [word for word in words if re.fullmatch(f"(?:.{{4}}|{_HOLE})，(?:.{{4}}|{_HOLE})", word)]
+        pairs = [word for word in words if re.fullmatch(f"(?:.{{4}}|{HOLE})，(?:.{{4}}|{HOLE})", word)]
         return len(short + pairs) * 2 >= len(words) or not text.rstrip().endswith(("。", "！", "？"))
-    return sum(bool(fills(word.replace(_HOLE, BLANK))) for word in short[:6]) * 2 > len(words[:6])
+    return sum(bool(fills(word.replace(HOLE, BLANK))) for word in short[:6]) * 2 > len(words[:6])
 
 
 def read_completion(question: Question) -> Draft:
@@ -39,7 +39,7 @@ def read_completion(question: Question) -> Draft:
     if question.verbatim and BLANK in text:
         text = re.sub(" {2,}", "　", _evened(text))
     else:
-        text = "　".join(_words(text)).replace(_HOLE, BLANK)
+        text = "　".join(gapped_words(text)).replace(HOLE, BLANK)
     return Draft(question.where, {"text": text, "task": COMPLETE})
 
 
@@ -81,9 +81,9 @@ def _evened(text: str) -> str:
     return even_out_blanks(text, text.count(BLANK))
 
 
-def _words(text: str) -> list[str]:
+def gapped_words(text: str) -> list[str]:
     words: list[str] = []
-    for part in _BETWEEN_WORDS.split(_GAP.sub(_HOLE, text)):
+    for part in _BETWEEN_WORDS.split(_GAP.sub(HOLE, text)):
         pieces: list[str] = []
         # One space may divide two idioms, or only pad a bracket.
         for piece in re.split(r"\s|[,，](?=.{4}[,，])|(?<=[,，].{4})[,，]", part):
@@ -93,5 +93,5 @@ def _words(text: str) -> list[str]:
                 pieces.append(piece)
         for piece in filter(None, pieces):
             fours = [piece[start : start + 4] for start in range(0, len(piece), 4)]
-            words += fours if len(piece) % 4 == 0 and all(_HOLE in four for four in fours) else [piece]
+            words += fours if len(piece) % 4 == 0 and all(HOLE in four for four in fours) else [piece]
     return words

@@ -306,4 +306,4 @@ def _titles_in_answers(lines: list[Line]) -> set[str]:
 
 
 def _names_task(heading: str) -> bool:
-    return heading.endswith("题") or sets_exercise(heading)
+    return bool(re.search("题$|[成词]语", heading)) or sets_exercise(heading)

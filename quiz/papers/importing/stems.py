@@ -7,9 +7,9 @@ from .marked import Marked
 from .numbering import HEADING
 
 _OPENING = (
-    r"(?:请|试)?(?:依次|分别)?(?:下列|下面|以下|填入|填在|填到|选填|选出|选择|[在将把对][下上]"
+    r"(?:请你?|试)?(?:依次|分别)?(?:下列|下面|以下|填入|填在|填到|选填|选出|选择|[在将把对][下上]"
     r"|在文|在?横线|在?[画划]横?线|在?括号|在?缺?空[格白缺处]|文中|文段|上[文面述]|语段|句中|这[句段]话|□+[中内处里]"
-    r"|(?:根据|结合)(?:语境|文意|上下文))"
+    r"|(?:根据|结合)(?:语境|文意|上下文)|第.{1,3}[段句处])"
 )
 _SURE_OPENING = r"依次填入|填入[画划]?横?线|填入文中"
 _SUBJECT = re.compile(
@@ -19,13 +19,17 @@ _TASK = re.compile(
     r"恰当|正确|准确|合适|适当|适合|贴切|妥|不当|得当|得体|误|错|[一两][项组句]|填|成语|符合|相同"
 )
 _CLOSING = (
-    r"[一两][项组句](?:词|词语|成语)?是|(?:[一两][项组句个]|的是|(?:成语|词语|选项)是|何者[^，。\n]{0,12}|哪一?[^，。\n]{0,24}"
+    r"[一两][项组句处](?:词|词语|成语)?是|(?:[一两][项组句个]|的是|(?:成语|词语|选项)是|何者[^，。\n]{0,12}|哪一?[^，。\n]{0,24}"
     r"|(?:填|写出)[^，。\n]{0,12}(?:成语|词语)|填空|应填入?|[填写]在[^，。\n]{0,10}[上里内中处])"
     r"(?=[\n（(：:。.．？?_①【\[]|$)"
 )
 _POINTS = r"[（(][^（）()\n]{0,10}\d\s*分[^（）()\n]{0,10}[）)]"
 _ANSWER_BOX = r"[（(【\[][\s_]*(?:[A-J][\s_]*)?[）)】\]]"
-_AFTER_STEM = rf"(?:[\n：:。.．？?]{{0,4}}(?:{_POINTS}|{_ANSWER_BOX}|_+(?=[。.]?(?:\n|$))))*[：:。.．？?]*"
+_HOW_TO_ANSWER = r"[（(][只请]?填\w{2,4}[）)]"
+_ANSWER_LINE = rf"_+(?=[。.]?(?:\n|$|{_HOW_TO_ANSWER}))"
+_AFTER_STEM = (
+    rf"(?:[\n：:。.．？?]{{0,4}}(?:{_POINTS}|{_ANSWER_BOX}|{_ANSWER_LINE}|{_HOW_TO_ANSWER}))*[：:。.．？?]*"
+)
 _STEM_FIRST = re.compile(
     rf"(?P<stem>(?:[^\n。！_①-⑩]|。(?=最[恰合贴])|(?<=.)[①-⑩](?=[段处句~～①-⑩两三四])){{2,90}}?(?:{_CLOSING})){_AFTER_STEM}"
 )
@@ -33,6 +37,8 @@ _STEM_LATER = re.compile(
     rf"(?:(?<=[\n。！？”」）)…；.!?])(?={_OPENING})|(?={_SURE_OPENING}))"
     rf"(?P<stem>[^\n。！？_]{{2,70}}?(?:{_CLOSING})){_AFTER_STEM}"
 )
+# The first of an instruction's two sentences: 小组讨论了甲、乙两处应填的成语。
+_STATES_TASK = re.compile(r"[^\n。_□（(]{0,30}填入?[^\n。_□（(]{0,6}[成词]语[^\n。_□（(]{0,20}。")
 # A note in brackets on where a question comes from, or what kind it is.
 _NOTE = r"[（(【\[〔][^（）()【】〔〕\n]{{0,12}}(?:{})[^（）()【】〔〕\n]{{0,30}}[）)】\]〕]"
 _CATALOGUE = (
@@ -68,7 +74,7 @@ LAST_VERDICT = re.compile(r"[（(]\s*([√×✓✗对错])?\s*[）)]\s*$")
 ASKS_TO_COMPLETE = re.compile(r"补全|补充完整|补充.{0,4}[成词]语|补写成语|填写完整|填字|[填写补].{0,8}的字")
 ASKS_BY_MEANING = re.compile(
     r"(?:根据|依据|按照?|看|读).{0,6}(?:意思|释义|解释|词义|含义|提示|描述)[^。]{0,12}[写填猜选][^。]{0,10}[成词]语|猜成语"
-    r"|[画划]线.{0,6}换[成为].{0,6}成语|用.{0,6}成语来?(?:替换|代替).{0,6}[画划]横?线"
+    r"|[画划]线.{0,6}换[成为的].{0,6}成语|用.{0,6}成语来?(?:替换|代替).{0,6}[画划]横?线"
 )
 HAS_MANY_ANSWERS = re.compile(
     r"照样子|仿写|接龙|[分归]类|造句|写一段|写出?[两三四五几\d]个|写出?.{0,3}(?:含有|带有|描写|表示).{0,12}的成语"
@@ -86,10 +92,10 @@ _OWN_WORDS = re.compile(
     r"|告诉我们|主人公|出自|典故|^[\s“”_（）()]*(?:形容|比喻)|”(?:常?用来)?(?:形容|比喻|指|中|与|和)|用来(?:形容|比喻)"
 )
 _EXERCISE = re.compile(
-    r"(?:请|试)?(?:[在把将从用给为]|根据|依据|结合|联系|按|选|补|填|写|看|读|判断|照样子|成语|猜)"
+    r"(?:请你?|试|先)?(?:[在把将从用给为]|根据|依据|结合|联系|按|选|补|填|写|看|读|判断|照样子|成语|猜)"
     r"[^。：:\n_]{0,40}?"
     r"(?:填空|完整|[成词]语|[填写][在入到][^。：:\n_]{0,12}|的字|[√×].?|正误|对错|是否\w{2}|[近反同]义词)(?:[，,][^。：:\n_]{0,24})?"
-    rf"(?:{_POINTS})?(?:[。：:.]|(?=\n)|$)(?:{_POINTS}|[（(][只请]?填\w{{2,4}}[）)])*"
+    rf"(?:{_POINTS})?(?:[。：:.]|(?=\n)|$)(?:{_POINTS}|{_HOW_TO_ANSWER})*"
     r"|(?P<english>(?i:choose|select|fill in|complete))[a-zA-Z ,]{4,60}[:：.]"
 )
 # Questions that quote idioms but test something else.
@@ -98,7 +104,7 @@ _OTHER_TOPIC = re.compile(
     r"|出自|出处|典故|替换|衔接|补写|默写|翻译|补全|补充完整|排序|造句|赏析|表达效果|理解|分析"
     r"|说法|表述|有关|相关|关于|对应|哲[理学]|原理|人物|主人公|来源|[近反]义|褒义|贬义|用法相"
 )
-_OUR_TOPIC = re.compile("填[入上写在].*[成词]语")
+_OUR_TOPIC = re.compile("填[入上写在].*[成词]语|再选.{0,3}填空")
 _WRONG = re.compile(
     r"不(?:太|够|很|完全)?(?:恰当|正确|准确|妥|当|得当|得体|贴切|合|符合|对|适|确切)"
     r"|不(?:能|可以?|宜|应该?)[填用选]|有误|错|误用|欠妥|失当|有问题|(?i:wrong|incorrect)"
@@ -121,9 +127,12 @@ def take_stem(body: Marked, has_options: bool = True) -> tuple[str, Marked, list
         match = later[-1] if later else None
     if match:
         before, after = body[: places[match.start()]], body[places[match.end() - 1] + 1 :]
+        stem = match["stem"]
+        if _STATES_TASK.fullmatch(before.text.strip()):
+            stem, before = before.text.strip() + stem, Marked()
         rest = Marked.join([before.strip(), after.strip()], "\n").strip()
         rest = rest if has_options else rest.sub(_ANSWER_SPACE, "").strip()
-        return match["stem"], rest, _KEY_IN_BOX.findall(match[0])
+        return stem, rest, _KEY_IN_BOX.findall(match[0])
     last = _LAST_BOX.search(body.text, max(0, len(body) - 40))
     if has_options and last and re.search(r"_|[（(]\s+[）)]|\S {4,}\S", body.text[: last.start()]):
         return "", body[: last.start()].strip(), _KEY_IN_BOX.findall(last[0])
@@ -190,8 +199,11 @@ def asks_in_own_words(text: str) -> bool:
 
 
 def asks_about_use(stem: str) -> bool:
-    if is_about_something_else(stem) or re.search(
-        "[使运]用了|(?:没有?|未)[使运]?用成语|替换|填|除.*外", stem
+    only_finds = re.search("[使运]用了", stem) and what_is_asked(stem) != "wrong"
+    if (
+        only_finds
+        or is_about_something_else(stem)
+        or re.search("(?:没有?|未)[使运]?用成语|替换|填|除.*外", stem)
     ):
         return False
     names_sentences = re.search("句|文[中段]|语段|加点|[画划]线", stem) and re.search("[成熟词]语", stem)
