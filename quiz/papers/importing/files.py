@@ -16,7 +16,7 @@ from . import limits
 from .drafts import Idioms, Reading, Skipped
 from .encodings import decoded
 from .gift import is_gift, read_gift
-from .html_text import WEB_ARCHIVE, WEB_PAGE, html_paragraphs, page_in
+from .html_text import WEB_ARCHIVE, WEB_PAGE, page_in, read_html
 from .json_lines import is_json, read_json_lines
 from .limits import ImportRefused
 from .marked import Line, Marked
@@ -24,7 +24,9 @@ from .normalise import clean, draw_blanks, text_lines
 from .old_office import modernised
 from .package import check_package
 from .paper import read_paper
-from .rows import Row, has_header, is_headerless_table, read_rows
+from .row_headers import Row, has_header
+from .row_joining import with_sheet_of_keys
+from .rows import is_headerless_table, read_rows
 
 # What the zip and XML libraries raise on a damaged package. XML errors are SyntaxErrors.
 _DAMAGE = (
@@ -117,12 +119,16 @@ def _csv_rows(text: str, delimiter: str, limit: int) -> list[Row]:
 
 
 def _read_web_page(html: str, idioms: Idioms) -> Reading:
-    paragraphs = html_paragraphs(html)
-    if not paragraphs:
+    paragraphs, tables = read_html(html)
+    if not (paragraphs or tables):
         raise _not_a_paper()
     limits.check_text_size(len(paragraphs), sum(map(len, paragraphs)))
     lines = [Line(draw_blanks(clean(content)), number) for number, content in enumerate(paragraphs, 1)]
-    return _counted(read_paper(lines, idioms, in_paragraphs=True))
+    return _with_tables(_counted(read_paper(lines, idioms, in_paragraphs=True)), _named(tables), idioms)
+
+
+def _named(tables: list[list[Row]]) -> dict[str, list[Row]]:
+    return {_("Table %(number)d") % {"number": n}: rows for n, rows in enumerate(tables, 1)}
 
 
 def _not_a_paper() -> ImportRefused:
@@ -166,11 +172,12 @@ def _unpacked(data: bytes) -> tuple[list[Line], dict[str, list[Row]], list[str]]
         from .word import read_word
 
         lines, tables = read_word(data)
-        return lines, {_("Table %(number)d") % {"number": n}: rows for n, rows in enumerate(tables, 1)}, []
+        return lines, _named(tables), []
     if "xl" in folders:
         from .excel import read_workbook
 
-        return [], *read_workbook(data)
+        sheets, hidden = read_workbook(data)
+        return [], with_sheet_of_keys(sheets), hidden
     raise ImportRefused(_("This is not a Word or Excel file. Unpack it, or save it as .docx or .xlsx."))
 
 

@@ -21,7 +21,9 @@ from .plain import TRUE_OR_FALSE
 from .questions import Question
 
 _ANSWERS = re.compile(r"\{([^{}]*)\}")
-_GIFT_ANSWERS = re.compile(r"(?<!\\)\{\s*(?:[=~][^{}]{1,5000}|TRUE|FALSE)\}|(?<=[。？\s])\{[TF]\}")
+_GIFT_ANSWERS = re.compile(
+    r"(?<!\\)\{\s*(?:[=~][^{}]{1,5000}|(?:TRUE|FALSE)(?:#[^{}]{0,5000})?)\}|(?<=[。？\s])\{[TF]\}"
+)
 _VERDICT = re.compile(r"(?i)\s*(T|F|TRUE|FALSE)\s*(?:#|$)")
 _NO_CONTENT = re.compile(r"\s*(?://|\$CATEGORY:)")
 _TITLE = re.compile(r"\s*::(.*?)::", re.DOTALL)
@@ -84,7 +86,9 @@ def _question(where: str, source: str) -> Question:
         raise NotAProblem(_("It is not a question."))
     answers, _mark, feedback = rest[0].partition("####")
     choices = list(_choices(_as_choices(answers)))
-    is_other_kind = len(rest) > 2 or "->" in answers or answers.lstrip().startswith("#")
+    is_other_kind = (
+        len(rest) > 2 or ("->" in answers and "~" not in answers) or answers.lstrip().startswith("#")
+    )
     if is_other_kind or not 0 < len(choices) <= len(LETTERS):
         raise NotAProblem(_("Only choice, true-or-false and short-answer questions are read from GIFT."))
     is_written = all(choice.is_answer for choice in choices)

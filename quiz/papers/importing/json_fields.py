@@ -1,5 +1,6 @@
 """Reads a question from another site's JSON, by the names that such files usually give their fields."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,11 +24,12 @@ _NAMES = {
     "body": "stem question questiontext questioncontent 题干 题目 问题 text prompt "
     "sentence content body title q",
     "passage": "passage material context article 材料 文段",
-    "options": "options choices optionlist choicelist candidates option 选项 answers",
+    "options": "options choices optionlist choicelist candidates answeroptions option 选项 answers",
     "key": "answer correctanswer rightanswer correctoption correct answerkey key answerindex correctindex "
     "ans 答案 正确答案 参考答案 answers label",
-    "explanation": "explanation analysis explain solution feedback rationale 解析 答案解析 详解",
-    "option text": "text content option value title label name 内容",
+    "explanation": "explanation analysis explain explains solution feedback rationale 解析 答案解析 详解",
+    "option text": "text content answertext optiontext optioncontent option "
+    "answer value title label name 内容",
     "option name": "key label letter id no code name value option 序号",
     "wrong options": "incorrectanswers wronganswers distractors 干扰项",
     "option is right": "correct iscorrect right isright isanswer",
@@ -43,7 +45,7 @@ class Record:
 
     @classmethod
     def of(cls, data: dict[str, Any]) -> "Record":
-        return cls({re.sub(r"[\s_-]", "", name.lower()): value for name, value in data.items()})
+        return cls({re.sub(r"[\s_-]", "", name.lower()): _unpacked(value) for name, value in data.items()})
 
     def get(self, role: str) -> Any:
         values = (self.fields.get(name) for name in _NAMES[role].split())
@@ -71,7 +73,7 @@ class Record:
             # Sorted, so that the right one is not always first.
             return sorted([self.get("key"), *wrong], key=str)
         lettered = Record.of(options).fields if isinstance(options, dict) else self.fields
-        for pattern in ("{0}", "option{0}", "choice{0}", "选项{0}", "option{1}", "choice{1}"):
+        for pattern in ("{0}", "option{0}", "choice{0}", "选项{0}", "option{1}", "choice{1}", "item{1}"):
             found = [lettered.get(pattern.format(letter, n)) for n, letter in enumerate(LETTERS.lower(), 1)]
             if found[0] and found[1]:
                 return _without_last_empty(found)
@@ -137,7 +139,7 @@ def _keys(record: Record, first: int) -> list[str]:
     flagged = "".join(
         letter
         for letter, option in zip(LETTERS, listed, strict=False)
-        if isinstance(option, dict) and Record.of(option).get("option is right") in (True, "true")
+        if isinstance(option, dict) and Record.of(option).get("option is right") in (True, "true", "1")
     )
     if record.named_key:
         key = record.named_key
@@ -150,6 +152,16 @@ def _keys(record: Record, first: int) -> list[str]:
     elif isinstance(key, list):
         key = "；".join("/".join(map(str, part)) if isinstance(part, list) else str(part) for part in key)
     return [stated for stated in (_marked(key).text, flagged) if stated]
+
+
+def _unpacked(value: Any) -> Any:
+    """A database keeps a list of options as a string of JSON."""
+    if not (isinstance(value, str) and re.match(r'\[?\s*[\[{]\s*"', value)):
+        return value
+    try:
+        return json.loads(value)
+    except (ValueError, RecursionError):
+        return value
 
 
 def _without_last_empty(options: list[Any]) -> list[Any]:

@@ -23,7 +23,7 @@ _OUR_NAMES = {"key": "answer", "explanation": "explanation"}
 
 
 def is_json(text: str) -> bool:
-    return bool(re.search(r'(?m)^[ \t]*\[?[ \t]*\{\s{0,40}"', text[:5000]))
+    return bool(re.search(r'(?m)^[ \t]*\[?[ \t]*\{\s{0,40}"', text[:5000].replace("\r", "\n")))
 
 
 def read_json_lines(text: str, idioms: Idioms = frozenset()) -> Reading:
@@ -32,7 +32,8 @@ def read_json_lines(text: str, idioms: Idioms = frozenset()) -> Reading:
         listed = _listed_in(data)
         check_problem_count(len(found) + (len(listed) or 1))
         place = _("Line %(number)d") % {"number": number}
-        found += [(_("Question %(number)s") % {"number": n}, "", each) for n, each in enumerate(listed, 1)]
+        counted = enumerate(listed, len(found) + 1)
+        found += [(_("Question %(number)s") % {"number": n}, "", each) for n, each in counted]
         found += [] if listed else [(place, source, data)]
     found = [(where, source, _cleaned(data)) for where, source, data in found]
     first = first_index(Record.of(data) for _where, _source, data in found if isinstance(data, dict))
@@ -87,16 +88,22 @@ def _our_problem(where: str, source: str, data: Any) -> Draft | Skipped:
 
 
 def _listed_in(data: Any, depth: int = 0) -> list[Any]:
-    """The questions in a wrapper such as {"data": {"questions": […]}}."""
-    if not isinstance(data, dict) or depth > 2 or {"options", "choices", "sentences", "answers"} & set(data):
+    """The questions in a wrapper such as {"data": {"questions": […]}}, from all of its sections."""
+    if not isinstance(data, dict) or depth > 3 or {"options", "choices", "sentences", "answers"} & set(data):
         return []
+    listed = []
     for inner in data.values():
-        first = inner[0] if isinstance(inner, list) and inner else None
-        if isinstance(first, dict) and ("sentences" in first or _is_question(Record.of(first))):
-            return list(inner)
-        if listed := _listed_in(inner, depth + 1):
-            return listed
-    return []
+        entries = inner if isinstance(inner, list) else [inner]
+        has_questions = isinstance(inner, list) and any(
+            isinstance(entry, dict) and ("sentences" in entry or _is_question(Record.of(entry)))
+            for entry in entries
+        )
+        for entry in entries:
+            listed += _listed_in(entry, depth + 1) or ([entry] if has_questions else [])
+            check_problem_count(len(listed))
+    if listed and isinstance(passage := Record.of(data).get("passage"), str):
+        return [{"passage": passage} | entry if isinstance(entry, dict) else entry for entry in listed]
+    return listed
 
 
 def _is_question(record: Record) -> bool:

@@ -6,25 +6,30 @@ from itertools import pairwise
 from statistics import median
 
 from .marked import Marked
-from .pdf_phrases import Phrase, rows_of
+from .pdf_cells import unwrapped_rows
+from .pdf_phrases import Phrase, overhang, rows_of
 
 # In ems.
 _NARROWEST_COLUMN = 8
 _NARROWEST_GUTTER = 0.8
 _GUTTERS_TRIED = 12
 _MOST_COLUMNS = 6
+_MOST_TITLES = 3
 # Options that stand side by side also leave a gutter, but are read across it.
 _PROSE = re.compile(r"(?![（(]?[B-J][.．、)）\s])(?=.*[，。_]).{8,}")
 
 
 def lines_in_order(phrases: list[Phrase], depth: int = 1) -> Iterator[Marked]:
+    if depth == 1:
+        titles, phrases = _take_titles(phrases)
+        yield from (title.content for title in titles)
     for gutter in _gutters(phrases) if depth < _MOST_COLUMNS else ():
         blocks = [block for band in _bands(phrases, gutter) for block in _columns(band, gutter)]
         if len(blocks) > len(_bands(phrases, gutter)):
             for block in blocks:
                 yield from lines_in_order(block, depth + 1)
             return
-    yield from map(line_of, rows_of(phrases))
+    yield from map(line_of, unwrapped_rows(phrases))
 
 
 def line_of(row: list[Phrase]) -> Marked:
@@ -36,6 +41,17 @@ def line_of(row: list[Phrase]) -> Marked:
             phrase.content,
         ]
     return Marked.join(parts)
+
+
+def _take_titles(phrases: list[Phrase]) -> tuple[list[Phrase], list[Phrase]]:
+    """A short title over three columns crosses no gutter, yet is no part of the middle column."""
+    titles: list[Phrase] = []
+    for first, *others in rows_of(phrases)[:_MOST_TITLES]:
+        if others or first.order < 0 or any(0 <= phrase.order < first.order for phrase in phrases):
+            break
+        titles.append(first)
+        phrases = [phrase for phrase in phrases if phrase is not first]
+    return titles, phrases
 
 
 def _gutters(phrases: list[Phrase]) -> list[float]:
@@ -50,7 +66,8 @@ def _gutters(phrases: list[Phrase]) -> list[float]:
 
 
 def _crosses(phrase: Phrase, gutter: float) -> bool:
-    return phrase.left < gutter < phrase.right + _NARROWEST_GUTTER * phrase.size - 1.5
+    clearance = (_NARROWEST_GUTTER - overhang(phrase.content.text)) * phrase.size
+    return phrase.left < gutter < phrase.right + clearance - 1.5
 
 
 def _bands(phrases: list[Phrase], gutter: float) -> list[list[Phrase]]:

@@ -12,7 +12,8 @@ from .marked import DOTTED, PICTURE, UNDERLINED, Marked
 from .normalise import HAN
 from .pdf_glyphs import Box, Drawing, Glyph
 
-_HAN = re.compile(f"[{HAN}]")
+# Many fonts name a character such as 一 or 心 by the radical that looks the same.
+_HAN = re.compile(f"[{HAN}\u2e80-\u2fdf\uf900-\ufad9]")
 _DOTS = set("．.·•﹒●・\u0323")
 _PINYIN = re.compile("[a-zāáǎàēéěèīíǐìōóǒòūúǔùǖǘǚǜüɑɡ ]+")
 # Distances are in ems: the width of a Chinese character.
@@ -49,11 +50,17 @@ def rows_of(items: Sequence[Placed]) -> list[list[Placed]]:
     return [sorted(row, key=lambda item: item.left) for row in rows]
 
 
+def overhang(text: str) -> float:
+    """The empty half of a closing punctuation mark, which may reach out of its column."""
+    return 0.5 if text[-1] in "，。、．；：？！）》」』】" else 0
+
+
 def phrases_on(page: Drawing) -> list[Phrase]:
     rows = [_without_overprint(row) for row in rows_of(_without_dots(page))]
     for rule in _underlines(page):
-        for row in rows:
-            _underline(row, rule)
+        # The lines of other columns may pass at about the same height.
+        if over := [row for row in rows if _stands_on(row, rule)]:
+            _underline(min(over, key=lambda row: _distance(_nearest(row, rule), rule)), rule)
     phrases = [phrase for row in rows for phrase in _phrases(sorted(row, key=lambda glyph: glyph.left))]
     return [phrase for phrase in phrases if not _is_pinyin_guide(phrase, phrases)]
 
@@ -95,14 +102,25 @@ def _touch(a: Box, b: Box) -> bool:
     return a.left - 1 < b.right and b.left - 1 < a.right and a.bottom - 1 < b.top and b.bottom - 1 < a.top
 
 
+def _distance(glyph: Glyph, rule: Box) -> float:
+    return max(0, rule.left - glyph.right, glyph.left - rule.right)
+
+
+def _nearest(row: list[Glyph], rule: Box) -> Glyph:
+    return min(row, key=lambda glyph: min(abs(glyph.right - rule.left), abs(glyph.left - rule.right)))
+
+
+def _stands_on(row: list[Glyph], rule: Box) -> bool:
+    if not -1 < (row[0].baseline - rule.top) / row[0].size < 1:
+        return False
+    nearest = _nearest(row, rule)
+    return -0.15 < (nearest.baseline - rule.top) / nearest.size < 0.45
+
+
 def _underline(row: list[Glyph], rule: Box) -> None:
     """Mark the characters over a rule, and put a blank wherever there is nothing over it."""
-    if not -1 < (row[0].baseline - rule.top) / row[0].size < 1:
-        return
-    nearest = min(row, key=lambda glyph: min(abs(glyph.right - rule.left), abs(glyph.left - rule.right)))
+    nearest = _nearest(row, rule)
     size = nearest.size
-    if not -0.15 < (nearest.baseline - rule.top) / size < 0.45:
-        return
     covered = [g for g in row if rule.left < (g.left + g.right) / 2 < rule.right]
     over = [glyph for glyph in covered if glyph.text.strip()]
     edges = [rule.left, *(edge for glyph in over for edge in (glyph.left, glyph.right)), rule.right]
@@ -129,7 +147,7 @@ def _phrases(row: list[Glyph]) -> Iterator[Phrase]:
             has_space = True
             continue
         gap = (glyph.left - glyphs[-1].right) / glyph.size if glyphs else 0
-        if gap > _PHRASE_GAP:
+        if glyphs and gap + overhang(glyphs[-1].text) > _PHRASE_GAP:
             yield _phrase(glyphs, parts)
             glyphs, parts = [], []
         elif glyphs and gap > (0.1 if has_space else _SPACE):

@@ -8,12 +8,14 @@ from zipfile import ZipFile
 from django.utils.translation import gettext as _
 from lxml.etree import _Element as Element
 
+from recommender.problems import BLANK
+
 from .encodings import decoded
 from .html_text import html_paragraphs, page_in
 from .limits import MAX_COLUMNS, ImportRefused, check_text_size
 from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Line, Marked
 from .normalise import clean, draw_blanks
-from .rows import Row, has_header
+from .row_headers import Row, has_header
 from .word_numbering import Numbering
 from .word_symbols import field_text, symbol
 from .word_template import Paragraph, lines_of
@@ -22,6 +24,8 @@ from .word_xml import WordParts, qn, value
 _PARAGRAPH, _TABLE, _ROW, _CELL, _EMBEDDED = map(qn, ["w:p", "w:tbl", "w:tr", "w:tc", "w:altChunk"])
 _RUN_PROPERTIES, _TEXT_BOX, _RUBY, _SYMBOL = map(qn, ["w:rPr", "w:txbxContent", "w:ruby", "w:sym"])
 _SIMPLE_FIELD, _FIELD_CODE, _FIELD_EDGE = map(qn, ["w:fldSimple", "w:instrText", "w:fldChar"])
+# An empty content control shows a prompt, such as 单击此处输入文字.
+_CONTROL, _PROMPT = qn("w:sdt"), f"{qn('w:sdtPr')}/{qn('w:showingPlcHdr')}"
 _RUNS, _TEXTS = {qn("w:r"), qn("m:r")}, {qn("w:t"), qn("m:t")}
 _NOT_SHOWN = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), qn("mc:Fallback")}
 _PICTURES = {qn("w:drawing"), qn("w:pict"), qn("w:object")}
@@ -35,6 +39,9 @@ _FENCE = re.compile("[\x01-\x05]")
 _IN_SYMBOL_FONT = re.compile("[\uf020-\uf0ff]")
 # Download sites hide watermarks of a point or two in the text.
 _SMALLEST_PICTURE_EMU = 50_000
+_UNREADABLE_HALF_POINTS = {"1", "2", "3", "4"}
+# The box in an exam paper's margin, which may be anchored in the middle of a question.
+_SEAL = re.compile(".{0,30}(?:密封|装订|裝訂)[线線].{0,30}")
 
 Styled = tuple[Marked, str]
 
@@ -95,17 +102,18 @@ class _Reader:
         return html_paragraphs(page_in(data))
 
     def _table(self, table: Element) -> Iterator[Styled]:
-        rows = [
-            [
-                Marked.join((text for text, _style in self.paragraphs(cell)), "\n")
-                for cell in _shown(row, _CELL)
-            ]
+        shown = [
+            list(_shown(row, _CELL))
             for row in _shown(table, _ROW)
             if row.find(f"{qn('w:trPr')}/{qn('w:del')}") is None
         ]
+        rows = [
+            [Marked.join((text for text, _style in self.paragraphs(cell)), "\n") for cell in cells]
+            for cells in shown
+        ]
         numbered = [
-            Row(number, [draw_blanks(clean(cell)) for cell in cells[:MAX_COLUMNS]])
-            for number, cells in enumerate(rows, 1)
+            _on_grid(number, cells, contents)
+            for number, (cells, contents) in enumerate(zip(shown, rows, strict=True), 1)
         ]
         if has_header(numbered):
             self.question_tables.append(numbered)
@@ -130,16 +138,23 @@ class _Reader:
             content = Marked.join(carried)
             carried.clear()
             if content or not (any(runs) or _mark([end], inherited) & _HIDDEN):
-                label = self._label([properties, *(style.find(qn("w:pPr")) for style in styles)])
+                label = self._label(properties, styles)
                 yield Marked.of(label) + content, (value(styles[0], "w:name") or "") if styles else ""
         for box in boxes:
-            yield from self.paragraphs(box)
+            inside = list(self.paragraphs(box))
+            letters = "".join(filter(str.isalpha, "".join(content.text for content, _style in inside)))
+            if not _SEAL.fullmatch(letters):
+                yield from inside
 
-    def _label(self, properties: list[Element | None]) -> str:
+    def _label(self, own: Element | None, styles: list[Element]) -> str:
+        properties = [own, *(style.find(qn("w:pPr")) for style in styles)]
         lists = [p.find(qn("w:numPr")) for p in properties if p is not None]
         list_id = next(filter(None, (value(numbered, "w:numId") for numbered in lists)), None)
-        depth = next(filter(None, (value(numbered, "w:ilvl") for numbered in lists)), "0")
-        return self._numbering.next_label(list_id, int(depth)) if list_id else ""
+        if not list_id:
+            return ""
+        stated = next(filter(None, (value(numbered, "w:ilvl") for numbered in lists)), None)
+        linked = self._numbering.depth_of(list_id, [style.get(qn("w:styleId")) for style in styles])
+        return self._numbering.next_label(list_id, int(stated) if stated else linked)
 
     def _runs(self, parent: Element, boxes: list[Element], inherited: int) -> Iterator[Marked]:
         for child in parent:
@@ -149,6 +164,8 @@ class _Reader:
                 yield Marked.of(f"\x05\x01{child.get(qn('w:instr'), '')}\x02\x03", inherited)
                 yield from self._runs(child, boxes, inherited)
                 yield Marked.of("\x04", inherited)
+            elif child.tag == _CONTROL and child.find(_PROMPT) is not None:
+                yield Marked.of(BLANK, inherited)
             elif child.tag not in _NOT_SHOWN:
                 yield from self._runs(child, boxes, inherited)
 
@@ -157,7 +174,10 @@ class _Reader:
         if properties is not None:
             styles = self._style_chain(value(properties, "w:rStyle"))
             mark = _mark([properties, *(style.find(_RUN_PROPERTIES) for style in styles)], inherited)
+        is_watermark = value(properties, "w:sz") in _UNREADABLE_HALF_POINTS
         for child in run:
+            if is_watermark and child.tag in _TEXTS and (child.text or "").strip():
+                continue
             if child.tag == _RUBY:
                 for base in child.findall(qn("w:rubyBase")):
                     yield from self._runs(base, boxes, mark)
@@ -185,6 +205,19 @@ def _shown(parent: Element, tag: str) -> Iterator[Element]:
             yield child
         elif child.tag not in _NOT_SHOWN:
             yield from _shown(child, tag)
+
+
+def _on_grid(number: int, cells: list[Element], contents: list[Marked]) -> Row:
+    """A cell that spans several columns must not shift those after it."""
+    placed: list[Marked] = []
+    merged = set()
+    for cell, content in zip(cells[:MAX_COLUMNS], contents, strict=False):
+        properties = cell.find(qn("w:tcPr"))
+        if value(properties, "w:vMerge") in ("", "continue"):
+            merged.add(len(placed))
+        span = min(int(value(properties, "w:gridSpan") or 1), MAX_COLUMNS)
+        placed += [draw_blanks(clean(content)), *[Marked()] * (span - 1)]
+    return Row(number, placed[:MAX_COLUMNS], frozenset(merged))
 
 
 def _mark(sources: list[Element | None], mark: int = 0) -> int:

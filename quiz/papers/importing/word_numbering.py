@@ -54,6 +54,11 @@ class Numbering:
                 if start := value(override, "w:startOverride"):
                     self._restarts[list_id, int(override.get(qn("w:ilvl"), 0))] = int(start)
 
+    def depth_of(self, list_id: str, style_ids: list[str | None]) -> int:
+        """A style need not name its level, since the level names the style."""
+        depths = {value(level, "w:pStyle"): depth for depth, level in self._levels.get(list_id, {}).items()}
+        return next((depths[style_id] for style_id in style_ids if style_id in depths), 0)
+
     def next_label(self, list_id: str, depth: int) -> str:
         levels = self._levels.get(list_id, {})
         if depth not in levels or value(levels[depth], "w:numFmt") in ("bullet", "none"):

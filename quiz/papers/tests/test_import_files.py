@@ -337,3 +337,105 @@ REFUSED = {
 def test_a_file_that_cannot_be_read_is_refused_with_what_to_do(message):
     with pytest.raises(ImportRefused, match=message):
         open_file(REFUSED[message]())
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["题目", "选项", None, None, None, "答案"], [None, *"ABCD"], [TEXT, *OPTIONS, "B"]],
+        [["题目", "选项", None, None, None, "答案"], [TEXT, *OPTIONS, "B"]],
+        [["題目", *(f"選項({letter})" for letter in "ABCD"), "解答"], [TEXT, *OPTIONS, "B"]],
+        [["Question", *(f"Answer {n}" for n in "1234"), "Correct"], [TEXT, *OPTIONS, "B"]],
+        [["题目", "选项", None, "答案"], [TEXT, "|".join(OPTIONS), "易错", "B"]],
+        [["题目", "选项", "答案"], [TEXT, OPTIONS[0], "B"], *([None, option] for option in OPTIONS[1:])],
+        [["题目", *"ABCD", "答案"], [f"<p>{TEXT}</p>", *(f"<b>{option}</b>" for option in OPTIONS), "B"]],
+    ],
+)
+def test_headers_and_questions_may_be_laid_out_in_other_ways(rows):
+    reading = read_file(excel_file(rows), IDIOMS)
+    assert (contents(reading), answers(reading), reading.skipped) == ([CLOZE], [1], [])
+
+
+def test_a_merged_passage_is_shared_and_a_merged_key_is_not():
+    question = ["文中“画蛇添足”的意思是", "多此一举", "画技高超"]
+    rows = [
+        ["材料", "题目", "A", "B", "答案"],
+        ["他又画蛇添足了。", *question, "A"],
+        *[[None, *question]] * 2,
+    ]
+    workbook = load_workbook(io.BytesIO(excel_file(rows)))
+    workbook.worksheets[1].merge_cells("A2:A3")
+    workbook.worksheets[1].merge_cells("E2:E3")
+    reading = read_file(saved(workbook), IDIOMS)
+    assert [content.get("passage") for content in contents(reading)] == [*["他又画蛇添足了。"] * 2, None]
+    assert answers(reading) == [0, None, None]
+
+
+@pytest.mark.parametrize(("numbers", "keys"), [((1, 2), [1, 2]), ((2, 3), [None, None])])
+def test_a_sheet_of_keys_is_used_only_if_its_numbers_agree(numbers, keys):
+    questions = [["题号", "题目", *"ABCD"], [1, TEXT, *OPTIONS], [2, f"这份{TEXT}", *OPTIONS]]
+    listed = [["题号", "答案"], *zip(numbers, "BC", strict=True)]
+    assert answers(read_file(excel_file(questions, listed), IDIOMS)) == keys
+
+
+def each_option(pattern):
+    return "".join(map(pattern.format, "ABCD", OPTIONS))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"<p>1．{TEXT.replace('____', '<input>')}<p>{OPTION_LINE}<p>答案：B",
+        "<p>1．"
+        + TEXT.replace("____", '<i style="width:4em;border-bottom:1px solid"></i>')
+        + f"<b hidden>广告</b><p>{OPTION_LINE}<p>答案：B",
+        f"<h4>1．{TEXT}</h4>"
+        + each_option("<span>{}</span>\n<span>{}</span>\n")
+        + "<footer>答案：B</footer>",
+        f"<p>1．{TEXT}</p>" + each_option("<input type=radio>{}.{}") + "<details>答案：B</details>",
+        "<table><tr><th rowspan=2>题目<th colspan=4>选项<th rowspan=2>答案<tr>"
+        + each_option("<th>{}")
+        + f"<tr><td>{TEXT}"
+        + each_option("<td>{1}")
+        + "<td>B</table>",
+    ],
+)
+def test_a_web_page_reads_as_a_browser_shows_it(body):
+    reading = read(f"<html><body>{body}</body></html>")
+    assert (contents(reading), answers(reading)) == ([CLOZE], [1])
+
+
+ENTRY = {"question": TEXT, "options": OPTIONS, "answer": "B"}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"单选": [ENTRY], "其他": [ENTRY]},
+        {"title": "卷", "sections": [{"name": "一", "questions": [ENTRY]}] * 2},
+        [ENTRY | {"options": json.dumps(OPTIONS)}, ENTRY | {"question": TEXT.replace("。", "&#12290;")}],
+        [
+            {
+                "question": TEXT,
+                "answerOptions": [{"answerText": o, "isCorrect": o == OPTIONS[1]} for o in OPTIONS],
+            }
+        ]
+        * 2,
+    ],
+)
+def test_every_question_in_json_is_found(data):
+    reading = read(json.dumps(data, indent=1).replace("\n", "\r"))
+    assert (contents(reading), answers(reading)) == ([CLOZE] * 2, [1, 1])
+
+
+def test_questions_in_json_keep_the_passage_of_their_group():
+    question = {"question": "文中“画蛇添足”的意思是", "options": ["多此一举", "画技高超"], "answer": "A"}
+    draft = only(read(json.dumps([{"material": "他又画蛇添足了。", "questions": [question]}])))
+    assert draft.content["passage"] == "他又画蛇添足了。"
+
+
+@pytest.mark.parametrize(
+    "text", ["“画蛇添足”是贬义成语。{TRUE#错#对}", "再加一段就是{=画蛇添足#蛇->足 ~雪中送炭}。"]
+)
+def test_feedback_does_not_hide_the_kind_of_a_gift_question(text):
+    assert only(read(text)).answer == 0

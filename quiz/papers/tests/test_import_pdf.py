@@ -4,6 +4,7 @@ import zlib
 import pytest
 
 from quiz.papers.importing import ImportRefused, limits, read_file
+from quiz.papers.importing.pdf import read_pdf
 
 from .papers import CLOZE, IDIOMS, JUDGE, OPTIONS, SENTENCE_LINES, TEXT, answers, causes, contents, only
 
@@ -118,3 +119,41 @@ def test_a_scanned_page_among_others_is_listed():
 def test_a_pdf_that_cannot_be_read_is_refused_with_the_reason(message, pages):
     with pytest.raises(ImportRefused, match=message):
         open_pdf(*pages())
+
+
+def columns_at(*lefts):
+    """The same question in each column, drawn one column after the other."""
+    lines = ["{}．这篇文章已经写得很完整了，", "再加一段就是____。", "A．画蛇添足", "B．雪中送炭"]
+    return "".join(lines_at([line.format(n) for line in lines], x) for n, x in enumerate(lefts, 1))
+
+
+SHORT = {"text": "这篇文章已经写得很完整了，再加一段就是____。", "options": ["画蛇添足", "雪中送炭"]}
+
+
+def test_a_comma_that_hangs_into_the_gutter_does_not_join_the_columns():
+    assert contents(open_pdf(columns_at(30, 185))) == [SHORT] * 2
+
+
+def test_a_title_over_the_middle_column_is_no_part_of_it():
+    reading = open_pdf(text_at(240, 770, "成语专项练习", 14) + columns_at(30, 210, 390))
+    assert (reading.title, contents(reading), reading.skipped) == ("成语专项练习", [SHORT] * 3, [])
+
+
+def test_a_drawn_blank_belongs_to_one_column():
+    page = text_at(30, 700, "1．再加一段就是") + "110 698.5 m 150 698.5 l S " + text_at(150, 700, "。")
+    page += text_at(300, 697.5, "这是另一栏的小字", 4) + text_at(300, 702, "这是另一栏的字")
+    lines, _skipped = read_pdf(pdf_file(page))
+    assert "".join(line.text for line in lines).count("____") == 1
+
+
+def test_dots_mark_characters_that_the_font_names_as_radicals():
+    page = lines_at(["大家\u2eec\u2f3c协\u2f12地干活。"]) + text_at(72, 736, "．．．．")
+    assert [line.content.bracketed() for line in read_pdf(pdf_file(page))[0]] == ["大家【齐心协力】地干活。"]
+
+
+def test_options_that_wrap_in_the_cells_of_a_table_stay_whole():
+    page = text_at(50, 760, f"1．{TEXT}") + "".join(
+        lines_at([f"{letter}．{option[:2]}", option[2:]], 50 + 60 * n)
+        for n, (letter, option) in enumerate(zip("ABCD", OPTIONS, strict=True))
+    )
+    assert only(open_pdf(page)).content == CLOZE

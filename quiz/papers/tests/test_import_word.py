@@ -21,6 +21,7 @@ from .papers import (
     only,
     paragraph,
     run,
+    table,
     word_file,
 )
 
@@ -196,3 +197,33 @@ def test_options_typed_over_the_template_keep_their_places(options):
 def test_an_option_deleted_from_the_template_does_not_shift_the_key():
     draft = typed_over("A．画蛇添足", "C．雪中送炭", "D．抛砖引玉")
     assert draft.faults and draft.content["options"][draft.answer] == "雪中送炭"
+
+
+def test_an_empty_content_control_is_a_blank_and_not_its_prompt():
+    prompt = (
+        f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('输入文字')}</w:sdtContent></w:sdt>"
+    )
+    assert texts(paragraph("前", prompt, "后")) == ["前____后"]
+
+
+def test_a_watermark_too_small_to_read_and_the_sealing_line_are_left_out():
+    seal = f"<w:r><w:pict><w:txbxContent>{paragraph('……密……封……线……')}</w:txbxContent></w:pict></w:r>"
+    assert texts(paragraph("前", run("某某网", '<w:sz w:val="4"/>'), seal, "后")) == ["前后"]
+
+
+def test_a_list_level_may_name_the_style_that_it_numbers():
+    lettered = (
+        '<w:lvl w:ilvl="1"><w:numFmt w:val="upperLetter"/><w:pStyle w:val="Quote"/>'
+        '<w:lvlText w:val="%2."/></w:lvl>'
+    )
+    own = '<w:pStyle w:val="Quote"/>' + LISTED
+    numbering = NUMBERING.replace(LEVEL, LEVEL + lettered)
+    data = word_file(paragraph("题", properties=LISTED), paragraph("项", properties=own), numbering=numbering)
+    assert [line.text for line in read_word(data)[0]] == ["1. 题", "A. 项"]
+
+
+def test_a_cell_that_spans_columns_does_not_shift_the_options():
+    rows = table(["题目", "", *"ABCD", "答案"], [TEXT, *OPTIONS, "B"])
+    wide = f'<w:tc><w:tcPr><w:gridSpan w:val="2"/></w:tcPr>{paragraph(TEXT)}'
+    draft = only(read_file(word_file(rows.replace(f"<w:tc>{paragraph(TEXT)}", wide)), IDIOMS))
+    assert (draft.content, draft.answer) == (CLOZE, 1)
