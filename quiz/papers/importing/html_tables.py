@@ -8,6 +8,8 @@ from .marked import Marked
 from .normalise import clean, draw_blanks
 from .row_headers import Row
 
+_EMPTY = Marked()
+
 
 class Grid:
     def __init__(self) -> None:
@@ -16,6 +18,10 @@ class Grid:
         self._merged: list[frozenset[int]] = []
         # For each column, the number of the last row that a cell already fills.
         self._filled: dict[int, int] = {}
+
+    @property
+    def height(self) -> int:
+        return len(self._starts)
 
     def add_row(self) -> None:
         self._starts.append([])
@@ -45,4 +51,4 @@ def _span(stated: str) -> int:
 
 
 def _cell(parts: list[Marked]) -> Marked:
-    return draw_blanks(clean(Marked.join(parts))).strip() if parts else Marked()
+    return draw_blanks(clean(Marked.join(parts))).strip() if parts else _EMPTY

@@ -11,10 +11,10 @@ from recommender.problems import BLANK
 
 from .encodings import decoded
 from .html_tables import Grid
-from .limits import MAX_FILE_BYTES, MAX_XML_NODES_AT_ONCE, check_bulk
+from .limits import MAX_FILE_BYTES, MAX_XML_NODES_AT_ONCE, check_bulk, check_problem_count
 from .marked import BOLD, DOTTED, PICTURE, UNDERLINED, Marked
 from .normalise import clean, draw_blanks
-from .row_headers import Row, has_header
+from .row_headers import TITLE_ROWS, Row, has_header
 
 WEB_PAGE = re.compile(
     r"(?is)\s*(?:<\?xml[^>]*>\s*)?(?:<!--.{0,500}?-->\s*)?<(?:!doctype html|html|head|body|meta)\b"
@@ -191,6 +191,10 @@ class _Parser(HTMLParser):
             # A table that holds another only lays out the page.
             table.grid, opened.grid = None, Grid()
         elif table.grid and opened.tag == "tr":
+            if table.grid.height == TITLE_ROWS and not has_header(table.grid.rows(self.parts)):
+                table.grid = None
+                return
+            check_problem_count(table.grid.height - TITLE_ROWS)
             table.grid.add_row()
         elif table.grid:
             table.grid.add_cell(len(self.parts), attributes)
@@ -198,6 +202,7 @@ class _Parser(HTMLParser):
     def _close(self, opened: _Open) -> None:
         if opened.grid and has_header(rows := opened.grid.rows(self.parts)):
             self.question_tables.append(rows)
+            check_problem_count(sum(map(len, self.question_tables)) // 2 - TITLE_ROWS)
             del self.parts[opened.start :]
         elif opened.is_ruled and not any(part.text.strip() for part in self.parts[opened.start :]):
             self.parts[opened.start :] = [Marked.of(BLANK)]

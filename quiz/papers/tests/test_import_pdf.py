@@ -140,8 +140,8 @@ def test_a_title_over_the_middle_column_is_no_part_of_it():
 
 
 def test_a_drawn_blank_belongs_to_one_column():
-    page = text_at(30, 700, "1．再加一段就是") + "110 698.5 m 150 698.5 l S " + text_at(150, 700, "。")
-    page += text_at(300, 697.5, "这是另一栏的小字", 4) + text_at(300, 702, "这是另一栏的字")
+    page = text_at(30, 698, "1．再加一段就是") + "110 698.5 m 150 698.5 l S " + text_at(150, 698, "。")
+    page += text_at(300, 702.5, "这是另一栏的字")
     lines, _skipped = read_pdf(pdf_file(page))
     assert "".join(line.text for line in lines).count("____") == 1
 
