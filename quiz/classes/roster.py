@@ -4,9 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise, zip_longest
+from itertools import groupby, pairwise, zip_longest
 
-from quiz.classes.chinese_names import COMPOUND_SURNAMES, PEOPLES
+from quiz.classes.chinese_names import COMPOUND_SURNAMES, PEOPLES, TRANSCRIBED
 from quiz.classes.limits import MAX_NAME_LENGTH
 from quiz.idioms.script import to_simplified
 
@@ -24,13 +24,15 @@ _NAME_HEADING = re.compile(
 _PARENT = "家[长長]|[妈媽]{2}|爸爸|[父母][亲親]|[监監][护護]人|爷爷|爺爺|奶奶|parent|guardian|mother|father"
 # Punctuation, a pupil's number or a phone number, a WeChat mention, or the dash in 张伟-妈妈.
 _BETWEEN_NAMES = re.compile(rf"[,、;/|]|\d{{3,}}| @|[-—_](?={_PARENT})")
-# A class, a year or a group, as in 3班, 高一(3)班, 七年级2班, 八(1) or 第1组.
+# A class, a year or a group, as in 3班, 高一(3)班, 七年级2班, 八(1), 七3 or 第1组.
 _COUNT = "[\\d一二三四五六七八九十]{1,8}"
 _GROUP = re.compile(
     rf"(?:(?:[高初小][一二三四五六]|[高初]?\d{{4}}[级級届屆]|(?<![{_HAN}]){_COUNT}年[级級]?) ?"
     rf"|(?<![{_HAN}])第?|(?=\d))"
     rf"(?:{_COUNT}\({_COUNT}\)|\({_COUNT}\)|{_COUNT})(?:班|小?[组組])"
     rf"|(?<![{_HAN}])[高初]?[一二三四五六七八九]\(\d+\)"
+    # But not the 三 of a padded 张 三 and the number after it.
+    rf"|(?<![{_HAN}])(?<!\b[{_HAN}] )[高初]?[一二三四五六七八九]-?\d{{1,2}}(?![\d号])"
 )
 _LABELLED_PARENT = re.compile(rf"(?<=\w)[ ,;(]+(?:{_PARENT})(?:姓名)?:.*", re.IGNORECASE)
 # Parents sign a chain as 张伟妈妈.
@@ -94,7 +96,7 @@ def clean_name(text: str) -> str:
     # A circled number would otherwise fuse with a number before it.
     text = unicodedata.normalize("NFKC", re.sub("([①-⑳])", r" \1 ", text))
     visible = "".join(c for c in text if c.isspace() or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
-    return re.sub(rf"(?<=[{_HAN}])[•・‧](?=[{_HAN}])", "·", " ".join(visible.split()))
+    return re.sub(rf"(?<=[{_HAN}]) ?[·•・‧] ?(?=[{_HAN}])", "·", " ".join(visible.split()))
 
 
 def _clean_cell(text: str) -> str:
@@ -195,7 +197,7 @@ def _counts_up(column: Sequence[str]) -> bool:
 def _name_in(cell: str) -> str:
     """Without its number or class, or the space by which lists line up 张　三 with longer names."""
     text = _NUMBER.sub("", _without_group(cell), count=1).strip()
-    return text.replace(" ", "") if re.fullmatch(f"[{_HAN} ]+", text) else text
+    return "".join(_with_halves_joined(text.split())) if re.fullmatch(f"[{_HAN} ]+", text) else text
 
 
 def _read_lines(lines: list[str], one_name: bool) -> Roster:
@@ -254,18 +256,36 @@ def _split_at_spaces(text: str) -> list[str]:
             return [name for part in parts for name in _split_at_spaces(part)]
         return [text]
     names: list[str] = []
-    for word, following in pairwise([*words, ""]):
-        if names and _goes_on(names[-1], word, is_last=not following or bool(_GENDER.fullmatch(following))):
+    words = _with_halves_joined(words)
+    for before, word, following in zip(["", *words], words, [*words[1:], ""], strict=False):
+        if names and _goes_on(names[-1], before, word, following):
             names[-1] += word
         else:
             names.append(word)
     return names
 
 
-def _goes_on(name: str, word: str, is_last: bool) -> bool:
+def _with_halves_joined(words: list[str]) -> list[str]:
+    """阿依古丽 买买提 is one pupil. An odd number of such words is a list of given names."""
+    joined: list[str] = []
+    for is_transcribed, group in groupby(words, lambda word: bool(TRANSCRIBED.fullmatch(word))):
+        run = list(group)
+        is_halves = is_transcribed and len(run) % 2 == 0 and max(map(len, run)) > 2
+        joined += map("·".join, zip(run[::2], run[1::2], strict=True)) if is_halves else run
+    return joined
+
+
+def _goes_on(name: str, before: str, word: str, following: str) -> bool:
     if _GENDER.fullmatch(name):
+        return False
+    # A people without its 族, before a gender or the next pupil. The others are surnames too.
+    if PEOPLES.fullmatch(people := to_simplified(name)) and (
+        _GENDER.fullmatch(word) or (people in "汉回壮藏维" and len(word) > 1)
+    ):
         return False
     if len(name) == 1 or COMPOUND_SURNAMES.fullmatch(to_simplified(name)):
         return True
-    # As in 张 小 雨.
-    return is_last and len(word) == 1 and len(name) <= 3 and _is_name(word)
+    # As in 张 小 雨 and 李 小 白, but not 张伟 汉.
+    is_last = not following or bool(_GENDER.fullmatch(following))
+    is_part = _is_name(word) or (len(before) == 1 and word not in "男女汉漢")
+    return is_last and len(word) == 1 and len(name) <= 3 and is_part
