@@ -4,6 +4,7 @@ from django.http import HttpRequest
 from django.utils.functional import SimpleLazyObject
 
 from quiz.accounts.languages import chinese_of_browser
+from quiz.accounts.returning import present_page
 from quiz.idioms.display import reader_wants_traditional
 from quiz.system.client import system
 
@@ -25,6 +26,7 @@ def page(request: HttpRequest) -> dict[str, Any]:
         "section": _section(request),
         "is_traditional": reader_wants_traditional,
         "chinese_of_browser": lambda: chinese_of_browser(request),
+        "present_page": lambda: present_page(request),
     }
 
 

@@ -1,8 +1,9 @@
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils import timezone
 
 from quiz.accounts.export import personal_data
 from quiz.accounts.models import User
@@ -18,6 +19,10 @@ class History:
     answers: int
     idioms: int
     last_time: datetime
+
+    @property
+    def is_fresh(self) -> bool:
+        return timezone.now() - self.last_time < timedelta(minutes=1)
 
 
 def history_of(guest: User) -> History | None:

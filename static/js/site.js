@@ -48,6 +48,12 @@
     }
   });
 
+  // The menu stays while the address moves on, and logging in comes back to the present one.
+  document.addEventListener("htmx:pushedIntoHistory", ({ detail }) => {
+    const link = document.querySelector("[data-returns]");
+    if (link) link.search = new URLSearchParams({ next: detail.path });
+  });
+
   lookup.addEventListener("click", (event) => {
     const box = lookup.getBoundingClientRect();
     const outside = event.clientY < box.top || event.clientY > box.bottom || event.clientX < box.left || event.clientX > box.right;

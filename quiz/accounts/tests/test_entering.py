@@ -1,8 +1,11 @@
+import re
+
 import pytest
 from django.test import Client
 
 from chengyu_site.tests.database_fixtures import PASSWORD
 from quiz.accounts.models import User
+from quiz.practice.models import Round
 from quiz.practice.tests.playing import play
 
 pytestmark = pytest.mark.django_db
@@ -63,6 +66,7 @@ def test_a_guests_answers_enter_an_account_only_if_its_owner_claims_them(
         "/account/login/?next=/notebook/", {"username": "me", "password": PASSWORD}, follow=True
     )
     assert asked.context["history"].answers == 10 and not user.answers.exists()
+    assert "less than a minute ago" in asked.text
     assert "holds a guest’s history" in client.get("/").text
     for choice in (mine, "yes"):
         assert (
@@ -97,3 +101,36 @@ def test_case_counts_neither_for_logging_in_nor_for_the_lock_out(client_for):
 def test_accounts_that_differ_only_in_case_stay_apart(client_for):
     users = [client_for(username).user for username in ("anna", "Anna")]
     assert [log_in(user.username, PASSWORD).wsgi_request.user for user in users] == users
+
+
+def entrances(response):
+    return re.findall(r'href="(/account/(?:login|register)/[^"]*)"', response.text)
+
+
+def test_the_links_for_logging_in_and_registering_lead_back(client):
+    client.post("/account/", {})
+    login, registration = entrances(client.get("/account/?a=1&b=2"))
+    assert entrances(client.get(login)) == [login, registration]
+    assert entrances(client.get("/account/delete/")) == ["/account/login/"]
+    for sender, query in [("http://testserver/account/", "?next=/account/"), ("https://example.com/", "")]:
+        assert entrances(client.post("/live/", headers={"Referer": sender})) == [f"/account/login/{query}"]
+    assert register(client, "me", registration).url == "/account/?a=1&b=2"
+    assert log_in("me", PASSWORD, login).url == "/account/?a=1&b=2"
+
+
+@pytest.mark.parametrize("way", ["yes", "no", "afresh", "unanswered"])
+def test_a_guests_round_is_returned_to_only_if_it_comes_along(bank, client, client_for, way):
+    client_for("me")
+    if way == "unanswered":
+        client.post("/rounds/", {"mode": "confusable"})
+    else:
+        play(client)
+    page = f"/rounds/{Round.objects.get().pk}/"
+    if way == "afresh":
+        sent = {"username": "new", "password1": PASSWORD, "password2": PASSWORD, "afresh": "on"}
+        response = client.post(f"/account/register/?next={page}", sent)
+    else:
+        response = client.post(f"/account/login/?next={page}", {"username": "me", "password": PASSWORD})
+    if way in ("yes", "no"):
+        response = client.post("/account/guest/", {"mine": way, "next": page})
+    assert response.url == (page if way == "yes" else "/") and client.get(response.url).status_code == 200

@@ -16,6 +16,7 @@ from quiz.accounts.forms import RegistrationForm
 from quiz.accounts.guests import delete_if_without_history, history_of, merge_guest
 from quiz.accounts.models import User
 from quiz.accounts.rates import LOGINS_PER_ADDRESS, REGISTRATIONS_PER_ADDRESS
+from quiz.accounts.returning import without_guest
 
 # In the session, from a login until the user says whether the guest was they.
 EARLIER_GUEST = "earlier_guest"
@@ -31,8 +32,10 @@ class LoginView(auth_views.LoginView):
     def form_valid(self, form: AuthenticationForm) -> HttpResponse:
         visitor = current_user(self.request)
         response = super().form_valid(form)
-        if not (visitor and visitor.is_guest) or delete_if_without_history(visitor):
+        if not (visitor and visitor.is_guest):
             return response
+        if delete_if_without_history(visitor):
+            return redirect(without_guest(response["Location"]))
         self.request.session[EARLIER_GUEST] = visitor.pk
         return redirect(reverse("accounts:guest_history", query={"next": response["Location"]}))
 
@@ -55,6 +58,8 @@ class GuestHistoryView(LoginRequiredMixin, auth_views.RedirectURLMixin, View):
         if guest and request.POST.get("mine") == "yes":
             merge_guest(guest, request.user)
             messages.success(request, _("The guest’s history is now in your account."))
+        elif guest:
+            return redirect(without_guest(self.get_success_url()))
         return redirect(self.get_success_url())
 
 
@@ -80,4 +85,5 @@ class RegisterView(auth_views.RedirectURLMixin, FormView):
             # Someone took the name at the same moment, which a second look at the form tells.
             return self.form_invalid(self.get_form())
         log_in(self.request, user)
-        return super().form_valid(form)
+        page = self.get_success_url()
+        return redirect(without_guest(page) if "afresh" in self.request.POST else page)
