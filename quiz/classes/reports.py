@@ -9,7 +9,7 @@ from typing import Any
 from quiz.classes.figures import ClassFigures, discrimination
 from quiz.classes.models import Allowance, Assignment, Attempt, Item, Member, Response
 from quiz.classes.regrading import typed_blanks
-from quiz.problems.keys import Choice, accepted_among
+from quiz.problems.keys import Choice, accepted_among, standard_spellings
 from quiz.problems.labels import letter
 
 
@@ -39,7 +39,7 @@ class Paper:
 
 @dataclass
 class Pick:
-    """An option or a typed answer, and who gave it."""
+    """An option, or a typed answer in all its spellings, and who gave it."""
 
     label: str
     text: str
@@ -86,7 +86,8 @@ class ItemReport:
         picks = {str(index): self._pick(index, index == self.item.key) for index in range(shape.choice_count)}
         for paper in self.papers:
             if response := paper.responses.get(self.item.pk):
-                pick = picks.setdefault(str(response.choice), self._pick(response.choice, response.correct))
+                choice = self._standard(response.choice)
+                pick = picks.setdefault(str(choice), self._pick(choice, response.correct))
                 pick.members.append(paper.member)
                 if not shape.choice_count and any(response.choice):
                     pick.response = response
@@ -97,27 +98,36 @@ class ItemReport:
         """Empty unless several blanks are written in."""
         return [self._blank(index) for index in range(typed_blanks(self.item.key) or 0)]
 
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        choices = [p.responses[self.item.pk].choice for p in self.papers if self.item.pk in p.responses]
+        if self.item.prediction:
+            choices.append(self.item.prediction.choice)
+        return standard_spellings({text for choice in choices for text in choice})
+
+    def _standard(self, choice: Choice) -> Any:
+        return [self._spellings[text] for text in choice] if choice and isinstance(choice, list) else choice
+
     def _blank(self, index: int) -> Blank:
         given = [(p.member, p.responses[self.item.pk]) for p in self.papers if self.item.pk in p.responses]
         right = accepted_among(self.item.key[index], {response.choice[index] for _, response in given})
-        system: Any = self.item.prediction.choice if self.item.prediction else []
+        system = self._standard(self.item.prediction.choice) if self.item.prediction else []
         picks: dict[str, Pick] = {}
         for member, response in given:
-            text = response.choice[index]
-            pick = Pick(
-                "", text, text in right, text in system[index : index + 1], [], response if text else None
-            )
+            text, is_right = self._spellings[response.choice[index]], response.choice[index] in right
+            pick = Pick("", text, is_right, text in system[index : index + 1], [], response if text else None)
             picks.setdefault(text, pick).members.append(member)
         correct = sum(len(pick.members) for pick in picks.values() if pick.correct)
         commonest = sorted(picks.values(), key=lambda pick: -len(pick.members))
         return Blank(index + 1, commonest, correct / len(self.papers) if self.papers else None)
 
     def _pick(self, choice: Choice, correct: bool) -> Pick:
+        system = self.item.prediction
         return Pick(
             label=letter(choice) if isinstance(choice, int) else "",
             text=self.item.question.form.choice_text(choice).strip(),
             correct=correct,
-            is_system=self.item.prediction is not None and self.item.prediction.choice == choice,
+            is_system=system is not None and self._standard(system.choice) == choice,
         )
 
 

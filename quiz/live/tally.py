@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from quiz.idioms.queries import usual_spellings
 from quiz.live.models import Item, Vote
 from quiz.problems.forms import Piece
-from quiz.problems.keys import Choice, comparable, is_accepted
+from quiz.problems.keys import Choice, is_accepted, standard_spellings
 from quiz.problems.labels import CIRCLED
 
 # More typed answers than this, over all blanks, could not be read from the back of a room.
@@ -101,9 +100,9 @@ def _by_option(item: Item, latest: list[Vote], first: list[Vote]) -> Part:
 
 
 def _by_spelling(item: Item, blank: int, latest: list[Vote], first: list[Vote]) -> Part:
-    typed = {vote.pk: comparable(vote.choice[blank]) for vote in [*latest, *first]}
-    usual = usual_spellings(typed.values())
-    spelling = {pk: usual.get(text, text) for pk, text in typed.items()}
+    typed = {vote.pk: vote.choice[blank] for vote in [*latest, *first]}
+    standard = standard_spellings(typed.values())
+    spelling = {pk: standard[text] for pk, text in typed.items()}
     system, form = _system_choice(item), item.question.form
     groups: dict[str, Group] = {}
     for vote in latest:

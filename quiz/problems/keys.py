@@ -43,6 +43,13 @@ def accepted_among(accepted: list[str], typed: Iterable[str]) -> set[str]:
     return written.keys() - wrong
 
 
+def standard_spellings(typed: Iterable[str]) -> dict[str, str]:
+    """For each typed text, the one spelling under which it is counted with its other scripts and variants."""
+    plain = {text: comparable(text) for text in typed}
+    usual = usual_spellings(plain.values())
+    return {text: usual.get(form, form) for text, form in plain.items()}
+
+
 def is_given_up(choice: Choice | Key | None) -> bool:
     """Whether the learner said "I don't know", which leaves every blank empty."""
     return isinstance(choice, list) and choice != NO_CHOICE and not any(choice)
