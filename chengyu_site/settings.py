@@ -86,6 +86,7 @@ MIDDLEWARE = [
     "quiz.idioms.display.reader_preferences",
     "quiz.classes.middleware.ExamConditions",
     "quiz.classes.middleware.Vanishings",
+    "quiz.live.middleware.DeletedGames",
     "axes.middleware.AxesMiddleware",
 ]
 

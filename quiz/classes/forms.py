@@ -14,6 +14,7 @@ from quiz.classes.roster import Roster, clean_name, read_roster
 from quiz.idioms.display import in_reader_script
 from quiz.problems.keys import Key, plain_characters
 from quiz.problems.labels import letter
+from quiz.problems.models import ProblemCopy
 from recommender.problems import MAX_IDIOM_LENGTH
 
 
@@ -109,7 +110,7 @@ class AcceptedField(forms.CharField):
 
 
 class KeyForm(forms.Form):
-    def __init__(self, data: Any, item: Item) -> None:
+    def __init__(self, data: Any, item: ProblemCopy) -> None:
         super().__init__(data)
         shape, form = item.question.shape, item.question.form
         if shape.choice_count:
@@ -147,9 +148,9 @@ class ExplanationForm(forms.Form):
         help_text=_("Pupils who use the site in English see this one, unless it is empty."),
     )
 
-    def __init__(self, data: Any, item: Item) -> None:
+    def __init__(self, data: Any, item: ProblemCopy, is_outdated: bool = False) -> None:
         super().__init__(data, initial={name: getattr(item, name) for name in self.base_fields})
-        if item.is_explanation_outdated and item.explanation:
+        if is_outdated and item.explanation:
             # Or a teacher who mends only the Chinese would bring the outdated English back.
             self.initial["explanation_en"] = ""
 

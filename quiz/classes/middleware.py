@@ -22,6 +22,8 @@ logger = logging.getLogger(__name__)
 ALWAYS_OPEN = {"", "accounts", "admin"}
 # It holds the keys of the pupil's homework, quizzes and games, which the exam may ask again.
 CLOSED_ANYWAY = {"accounts:download"}
+# How a view fails when what it works on has been deleted, before the request or during it.
+MISSING = (Http404, ObjectDoesNotExist, IntegrityError)
 
 
 class ExamConditions(MiddlewareMixin):
@@ -62,8 +64,7 @@ class Vanishings(MiddlewareMixin):
         route = request.resolver_match
         if route is None or route.namespace != "classes":
             return None
-        is_missing = isinstance(exception, Http404 | ObjectDoesNotExist | IntegrityError)
-        if not is_missing or not (news := _what_has_gone(request, route.kwargs)):
+        if not isinstance(exception, MISSING) or not (news := _what_has_gone(request, route.kwargs)):
             return None
         if request.headers.get("HX-Request") and "assignment_id" in route.kwargs:
             # In place of a failure that offers to try again.
@@ -76,8 +77,8 @@ class Vanishings(MiddlewareMixin):
 def _what_has_gone(request: HttpRequest, ids: dict[str, Any]) -> tuple[str, str] | None:
     if "classroom_id" in ids and not Classroom.objects.filter(pk=ids["classroom_id"]).exists():
         return _("This class has been deleted"), _("Its assignments and results have gone with it.")
-    removed = FormerMember.objects.filter(pk=ids.get("member_id"), classroom__teacher=request.user.pk)
-    if former := removed.first():
+    removed = FormerMember.objects.filter(classroom__teacher=request.user.pk)
+    if "member_id" in ids and (former := removed.filter(pk=ids["member_id"]).first()):
         return _("%(name)s has been removed.") % {"name": former}, _(
             "Their results leave your reports, and come back if they join again or you paste their name."
         )

@@ -47,10 +47,7 @@ def key_accepting(key: list[list[str]], typed: list[str]) -> list[list[str]]:
 
 
 def explain(item: Item, explanation: str, explanation_en: str) -> None:
-    """The teacher's words replace the reasons that the problem came with."""
-    Item.objects.filter(pk=item.pk).update(
-        explanation=explanation, explanation_en=explanation_en, reasons=[], explained_key=item.key
-    )
+    item.explain(explanation, explanation_en, explained_key=item.key)
 
 
 @transaction.atomic

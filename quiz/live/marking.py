@@ -23,8 +23,18 @@ def choose_key(item: Item, option: int, now: datetime) -> None:
     item.refresh_from_db()
     if option != item.key:
         # They argue for the old key.
-        item.explanation, item.explanation_en, item.reasons = "", "", []
+        item.reasons = []
         _correct(item, option, now)
+
+
+@transaction.atomic
+def explain(item: Item, key: int | None, explanation: str, explanation_en: str, now: datetime) -> None:
+    """A new key is saved with its explanation, so that no screen shows it beside that of the old one."""
+    game = Game.objects.locked(item.game_id)
+    item.explain(explanation, explanation_en)
+    if key is not None:
+        choose_key(item, key, now)
+    game.revise()
 
 
 @transaction.atomic

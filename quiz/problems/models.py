@@ -240,6 +240,12 @@ class ProblemCopy(models.Model):
             **own_fields,
         )
 
+    def explain(self, explanation: str, explanation_en: str, **own_fields: object) -> None:
+        """The teacher's words replace the reasons that the problem came with."""
+        type(self)._default_manager.filter(pk=self.pk).update(
+            explanation=explanation, explanation_en=explanation_en, reasons=[], **own_fields
+        )
+
 
 class ContentVersion(models.Model):
     """The digest of the bundled content that the database holds."""

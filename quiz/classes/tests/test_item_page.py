@@ -95,3 +95,13 @@ def test_accepting_one_more_idiom_keeps_the_explanation(teacher, practice, pupil
     teacher.post(url("accept", practice, 3), {"response": Response.objects.get().pk})
     page = pupil.get(url("review", practice, 3)).text
     assert "没有坚持下去。" in page and "changed which answers are accepted" in page
+
+
+def test_a_typed_answer_is_listed_once_whatever_its_script(teacher, passage, practice, enrol):
+    for index, typed in enumerate(["急於求成", "急于求成"]):
+        sit(enrol(f"学生{index}"), practice, {3: typed, 6: [typed, "", ""]})
+    one, several = (teacher.get(url("item", practice, number)).context["on_item"] for number in (3, 6))
+    for picks in (one.picks, several.blanks[0].picks):
+        assert [(pick.text, len(pick.members)) for pick in picks] == [("急于求成", 2)]
+    teacher.post(url("accept", practice, 3), {"response": Response.objects.earliest("pk").pk})
+    assert practice.items.get(number=3).key == [["半途而废", "急于求成"]]

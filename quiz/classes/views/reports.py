@@ -20,6 +20,7 @@ from quiz.classes.spreadsheets import answers_file
 from quiz.classes.system_answers import feedback_for
 from quiz.classes.views.lookups import numbered_item, taught_assignment
 from quiz.classes.views.responses import excel_download
+from quiz.problems.keys import comparable
 
 
 @never_cache
@@ -57,7 +58,8 @@ def item(request: UserRequest, assignment_id: int, number: int) -> HttpResponse:
             return redirect(shown)
         except ValidationError as error:
             form.add_error(None, error)
-    return _item_page(request, assignment, shown, form, ExplanationForm(None, shown))
+    explanation_form = ExplanationForm(None, shown, shown.is_explanation_outdated)
+    return _item_page(request, assignment, shown, form, explanation_form)
 
 
 @require_POST
@@ -81,7 +83,7 @@ def accept(request: UserRequest, assignment_id: int, number: int) -> HttpRespons
     if shown.question.shape.choice_count or not response_id.isdecimal() or len(response_id) > 18:
         raise Http404
     typed, only = get_object_or_404(shown.responses, pk=response_id).choice, request.POST.get("blank")
-    wanted = [text if only in (None, str(blank)) else "" for blank, text in enumerate(typed, 1)]
+    wanted = [comparable(text) if only in (None, str(blank)) else "" for blank, text in enumerate(typed, 1)]
     try:
         _announce(request, accept_typed(shown, wanted))
     except ValidationError as error:

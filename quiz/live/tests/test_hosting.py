@@ -120,7 +120,7 @@ def test_the_report_and_the_notebook_follow_a_corrected_key_and_outlive_an_early
     assert "1 of 2 questions played" in report and "Class mean 0.5" in report and "50%" in report
     assert teacher.get(url("item", room, 2)).status_code == 404
 
-    assert EXPLANATION not in teacher.post(url("item", room, 1), {"key": 0}, follow=True).text
+    teacher.post(url("item", room, 1), {"key": 0, "explanation": ""})
     assert (misses(right), misses(wrong)) == ({"锦上添花": 1}, {})
     sheet = load_workbook(BytesIO(teacher.get(url("download", room)).getvalue()))["Marks"]
     rows = {row[0].value: (row[0].data_type, row[1].value, row[4].value) for row in sheet["A2:E4"]}
@@ -188,3 +188,37 @@ def test_teams_are_dealt_evenly_in_a_few_queries(open_room, django_assert_max_nu
     with django_assert_max_num_queries(10):
         starting.change_rules(game, {"team_count": 3})
     assert sorted(game.players.values_list("team", flat=True)) == [1] * 10 + [2] * 10 + [3] * 10
+
+
+def test_a_corrected_key_is_saved_with_its_explanation_which_stays_editable(open_room, teacher):
+    room, sent = open_room(), {"key": 0, "explanation": "小船使画更美。"}
+    pupil, page = room.join("小雨"), url("item", room, 1)
+    room.go_to("key")
+    room.game.items.update(explanation_en="The boat is needless.")
+    asked = teacher.post(page, {"key": 0}).text
+    assert "written for the old key" in asked and EXPLANATION in asked and "needless" not in asked
+    assert "at most 5000" in teacher.post(page, sent | {"explanation": "长" * 5001}).text
+    assert room.game.item(1).key == 1
+    teacher.post(page, sent)
+    assert room.game.item(1).key == 0 and sent["explanation"] in room.projector().text
+
+    stamp = room.phone(pupil).context["stamp"]
+    assert "Edit the explanation" in teacher.post(page, {"explanation": "又改了。"}, follow=True).text
+    assert "又改了。" in pupil.get(url("play", room), {"seen": stamp}).text
+
+
+def test_the_pages_of_a_deleted_game_say_so(open_room, teacher):
+    room = open_room()
+    teacher.post(url("delete", room))
+    for name in ("projector", "room", "report", "delete"):
+        response = teacher.get(url(name, room))
+        assert response.status_code == 404 and "This game has been deleted" in response.text
+
+
+def test_a_guest_who_logs_in_comes_back_to_the_game(open_room, client_for):
+    room, user = open_room(PLAIN), client_for("lin").user
+    guest, play = room.join("小雨"), url("play", room)
+    assert f'"/account/login/?next={play}"' in room.phone(guest).text
+    asked = guest.post(f"/account/login/?next={play}", {"username": "lin", "password": PASSWORD}, follow=True)
+    back = guest.post("/account/guest/", {"mine": "yes", "next": asked.context["next"]}, follow=True)
+    assert back.context["player"].user == user

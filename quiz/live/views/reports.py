@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from quiz.accounts.access import UserRequest, teacher_required
+from quiz.classes.forms import ExplanationForm, KeyForm
 from quiz.classes.views.responses import excel_download
-from quiz.live.marking import accept_typed, choose_key
+from quiz.live.marking import accept_typed, choose_key, explain
 from quiz.live.models import Game, Item, Vote
 from quiz.live.reports import game_report
 from quiz.live.spreadsheet import report_file
@@ -39,24 +40,29 @@ def download(request: UserRequest, game_id: int) -> FileResponse:
 @never_cache
 @teacher_required
 def item(request: UserRequest, game_id: int, number: int) -> HttpResponse:
-    """Who chose what, the system's attention, and the buttons that correct the key."""
+    """Who chose what, the system's attention, and the forms for the key and the explanation."""
     game = hosted_game(request, game_id)
     shown = get_object_or_404(_revealed(game), number=number)
-    if request.method == "POST":
+    if "accept" in request.POST:
         try:
-            if "accept" in request.POST:
-                accept_sent_answer(request, game)
-            else:
-                option = index_in(request.POST.get("key", ""), shown.question.shape.choice_count)
-                choose_key(shown, option, timezone.now())
-            messages.success(request, _("Everyone has been regraded, the system too."))
+            accept_sent_answer(request, game)
         except ValidationError as error:
             messages.error(request, error.messages[0])
+            return redirect(shown)
+        return _regraded(request, shown)
+    if "key" in request.POST:
+        return _correct_key(request, game, shown)
+    form = ExplanationForm(request.POST if "explanation" in request.POST else None, shown)
+    if form.is_valid():
+        explain(shown, None, now=timezone.now(), **form.cleaned_data)
+        messages.success(request, _("The explanation is saved."))
         return redirect(shown)
     let_system_answer(game, shown)
     context = {
         "game": game,
         "item": shown,
+        "form": KeyForm(None, shown),
+        "explanation_form": form,
         "on_item": game_report(game).on(shown),
         "tally": tally_of(shown),
         "feedback": feedback_on(shown, None),
@@ -83,6 +89,24 @@ def accept_sent_answer(request: UserRequest, game: Game) -> None:
     index = index_in(blank, len(vote.choice) if isinstance(vote.choice, list) else 0)
     if typed := comparable(vote.choice[index]):
         accept_typed(vote.item, index, typed, timezone.now())
+
+
+def _correct_key(request: UserRequest, game: Game, shown: Item) -> HttpResponse:
+    key = index_in(request.POST.get("key", ""), shown.question.shape.choice_count)
+    form = ExplanationForm(request.POST if "explanation" in request.POST else None, shown, is_outdated=True)
+    if form.is_valid():
+        explain(shown, key, now=timezone.now(), **form.cleaned_data)
+    elif form.is_bound or (key != shown.key and (shown.explanation or shown.explanation_en)):
+        context = {"game": game, "item": shown, "key": key, "explanation_form": form}
+        return render(request, "live/new_key.html", context)
+    else:
+        choose_key(shown, key, timezone.now())
+    return _regraded(request, shown)
+
+
+def _regraded(request: UserRequest, shown: Item) -> HttpResponse:
+    messages.success(request, _("Everyone has been regraded, the system too."))
+    return redirect(shown)
 
 
 def _revealed(game: Game) -> QuerySet[Item]:
