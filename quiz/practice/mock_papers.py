@@ -36,7 +36,9 @@ def turn_to(sitting: Sitting, number: int | None, now: datetime, choice: Choice 
     if sitting.is_running(now):
         _book_time(sitting, now)
         sitting.open_number = number
-        if choice is not None:
+        if choice == NO_CHOICE:
+            sitting.choices.pop(str(number), None)
+        elif choice is not None:
             sitting.choices[str(number)] = choice
         sitting.save()
     return sitting

@@ -70,6 +70,8 @@ def test_typing_is_kept_without_moving_the_clock(client):
     assert client.post(f"{url}1/", reply(first) | {"while_typing": ""}).status_code == 204
     assert Sitting.objects.get().open_number == 2
     assert f'value="{first.key[0][0]}"' in client.get(f"{url}1/").text
+    client.post(f"{url}1/", {"typed": [""] * len(first.key), "give_up": "1", "while_typing": ""})
+    assert Sitting.objects.get().choices == {}
 
 
 def test_a_second_tap_goes_on_with_the_same_paper_which_nobody_else_can_open(client):

@@ -14,7 +14,7 @@ from quiz.accounts.access import UserRequest, idempotent
 from quiz.practice.mock_papers import hand_in, turn_to, weakest_traps
 from quiz.practice.models import Sitting
 from quiz.practice.scores import score_of
-from quiz.problems.keys import is_given_up
+from quiz.problems.keys import NO_CHOICE, is_given_up
 
 
 @idempotent
@@ -33,6 +33,8 @@ def question(request: UserRequest, round_id: int, number: int) -> HttpResponse:
                 return HttpResponse(error.message, "text/plain; charset=utf-8", status=422)
             context |= {"error": error.message, "chosen": request.POST.getlist("typed")}
     if "while_typing" in request.POST and sitting.is_running(now):
+        # Emptying the blanks takes the answer back.
+        choice = NO_CHOICE if is_given_up(choice) else choice
         # It may arrive after the learner has moved on, so the clock stays with the question that is open.
         turn_to(turn_to(sitting, number, now, choice), sitting.open_number, now)
         return HttpResponse(status=204)
