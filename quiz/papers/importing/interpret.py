@@ -14,7 +14,7 @@ from . import stems
 from .blanks import has_gap, mark_blanks
 from .cloze import read_cloze
 from .coherence import read_coherence
-from .drafts import Draft, Idioms, NotAProblem, Skipped, bounded, excerpt
+from .drafts import Doubt, Draft, Idioms, NotAProblem, Skipped, bounded, excerpt
 from .keys import as_letter, set_key
 from .limits import MAX_QUESTION_LENGTH
 from .marked import DOTTED, Marked
@@ -52,6 +52,9 @@ def interpret(question: Question, idioms: Idioms) -> Draft | Skipped:
         return Skipped(question.where, str(reason), start, source, key, key_source, question.explanation)
     if not question.verbatim:
         draft.reading_doubts += unusual(draft)
+    elif not question.form and _may_be_a_cloze(draft, idioms):
+        message = _("It has a blank but no instruction. If it is a cloze, change its form.")
+        draft.reading_doubts.append(Doubt("form_unclear", message))
     return draft
 
 
@@ -125,6 +128,13 @@ def _form_in_our_file(question: Question) -> str:
     if (is_dotted and stems.asks_about_use(stem)) or stem.startswith("下列各句中加点成语的使用，"):
         return stems.what_is_asked(stem) or "correct"
     return "cloze" if not options or (question.body and "填" in stem) else "plain"
+
+
+def _may_be_a_cloze(draft: Draft, idioms: Idioms) -> bool:
+    """Typed over our template, a cloze without an instruction has its sentence in the stem's place."""
+    asked = draft.content.get("question", "")
+    offers_idioms = bool(asked) and all(option in idioms for option in draft.content["options"])
+    return offers_idioms and BLANK in asked and not stems.asks_in_own_words(asked)
 
 
 def _read(question: Question, asked: Marked, idioms: Idioms) -> Draft:

@@ -19,6 +19,7 @@ _COLUMNS = {
     "options": "选项|备选项|options|choices",
     "key": "答案|正确答案|参考答案|标准答案|正确选项|解答|正解"
     "|answer|key|correct|correctanswer|correctoption|answerkey",
+    "distractor": r"(?:错误答案|错误选项|干扰项|干扰选项|wronganswer|incorrectanswer|distractor)\d?",
     "explanation": "解析|答案解析|试题解析|题目解析|详解|解释|explanation|feedback",
     "idioms": "成语|考查成语|考查的成语|加点成语|加点词|idioms?",
 }

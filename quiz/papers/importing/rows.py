@@ -88,6 +88,10 @@ def _question(where: str, columns: list[str], row: Row) -> Question:
     ]
     if not options and "options" in cells:
         options = _options_in([c.strip() for n, c in zip(columns, row.cells, strict=False) if n == "options"])
+    elif not options and "distractor" in cells and "key" in cells:
+        wrong = [c.strip() for n, c in zip(columns, row.cells, strict=False) if n == "distractor"]
+        # Sorted, or the key would always stand first.
+        options = sorted(filter(None, [cells["key"], *wrong]), key=lambda option: option.text)
     elif not options and not (form and "A" in columns):
         body, options = take_options(body)
     # Other question banks also say 填空 and 选择题, so only our own header vouches for the text.

@@ -439,3 +439,10 @@ def test_questions_in_json_keep_the_passage_of_their_group():
 )
 def test_feedback_does_not_hide_the_kind_of_a_gift_question(text):
     assert only(read(text)).answer == 0
+
+
+def test_columns_of_wrong_answers_are_options_beside_the_right_one():
+    header = ["题目", "正确答案", "错误答案1", "错误答案2", "错误答案3"]
+    draft = only(read(as_csv([header, [TEXT, *OPTIONS]])))
+    assert sorted(draft.content["options"]) == sorted(OPTIONS)
+    assert draft.content["options"][draft.answer] == OPTIONS[0] and not draft.reading_doubts

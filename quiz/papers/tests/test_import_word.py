@@ -8,6 +8,7 @@ import pytest
 
 from quiz.papers.exporting import to_word
 from quiz.papers.importing import ImportRefused, read_file
+from quiz.papers.importing.named_form import read_as
 from quiz.papers.importing.word import read_word
 
 from .papers import (
@@ -168,10 +169,10 @@ def test_a_word_file_has_the_same_limit_on_problems_as_any_other(monkeypatch):
         read_file(word_file(*(f"{n}．{n}号{TEXT}\n{OPTION_LINE}" for n in range(1, 5))), IDIOMS)
 
 
-def typed_over(*options):
+def typed_over(*options, stem="填入横线处的词语，最恰当的一项是（　　）", text=TEXT):
     styled = '<w:pStyle w:val="Question{}"/>'.format
-    body = paragraph("1．填入横线处的词语，最恰当的一项是（　　）", properties=styled("Stem"))
-    body += paragraph(TEXT, properties=styled("Text"))
+    body = paragraph(f"1．{stem}", properties=styled("Stem"))
+    body += paragraph(text, properties=styled("Text")) if text else ""
     body += "".join(paragraph(option, properties=styled("Option")) for option in options) + paragraph(
         "答案：C"
     )
@@ -192,6 +193,13 @@ def typed_over(*options):
 def test_options_typed_over_the_template_keep_their_places(options):
     draft = typed_over(*options)
     assert (draft.content, draft.answer) == (CLOZE, 2)
+
+
+def test_a_cloze_typed_in_the_stems_place_is_doubted_and_can_be_read_as_one():
+    draft = typed_over(*OPTIONS, stem=TEXT, text="")
+    assert [doubt.cause for doubt in draft.reading_doubts] == ["form_unclear"]
+    assert read_as(draft, "cloze", IDIOMS).content == CLOZE
+    assert not typed_over(*OPTIONS, stem="比喻多此一举的成语是____", text="").reading_doubts
 
 
 def test_an_option_deleted_from_the_template_does_not_shift_the_key():
