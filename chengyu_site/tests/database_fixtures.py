@@ -1,3 +1,5 @@
+import random
+
 import pytest
 from django.test import Client
 from django.utils import translation
@@ -16,6 +18,8 @@ SAMPLE_SIZE = 24
 @pytest.fixture(autouse=True)
 def quick_and_isolated(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    # Rounds are drawn at random, and a failure must come again when its test is run again.
+    random.seed(0)
     yield
     translation.deactivate()
 

@@ -105,7 +105,7 @@ VALUES = st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=3), max_lea
 RECORDS = st.dictionaries(st.sampled_from(FIELDS.split()), VALUES).map(json.dumps)
 
 
-@settings(derandomize=True, max_examples=400, deadline=None)
+@settings(max_examples=400)
 @given(RECORDS | st.text(min_size=1))
 def test_any_line_is_a_problem_with_a_valid_key_or_a_named_error(line):
     with suppress(ProblemError):

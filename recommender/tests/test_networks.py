@@ -1,6 +1,6 @@
 import pytest
 import torch
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.networks.bert import Bert
@@ -62,7 +62,6 @@ def test_the_bilstm_reads_a_padded_row_as_it_would_the_row_alone():
     torch.testing.assert_close(last[1], torch.cat([ahead[-1], behind[-1]]))
 
 
-@settings(derandomize=True)
 @given(st.lists(st.integers(1, 20), min_size=1))
 def test_packed_texts_neither_overlap_nor_cross_rows(lengths):
     starts, rows = pack(lengths, 20)

@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quiz.classes.limits import MAX_NAME_LENGTH
@@ -113,14 +113,12 @@ def test_words_that_are_not_taken_are_listed():
     assert roster.left_out == ["#接龙", "例 王小明", "已完成", "长" * 60]
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text("张伟姓名男班接龙Ab1①.、,:()@· \t\n\x00\u200b") | st.text())
 def test_any_text_gives_only_names_that_can_be_stored(text):
     for name in read_roster(text).names:
         assert 0 < len(name) <= MAX_NAME_LENGTH and clean_name(name) and "\x00" not in name
 
 
-@settings(derandomize=True, deadline=None)
 @given(
     st.lists(st.text("张李王伟芳涵磊", min_size=2, max_size=4), min_size=1, max_size=60),
     st.sampled_from(["{1}", "{0}. {1}", "{0}、{1}", "({0}){1}", "{0}\t{1}\t女", "{0} {1} 男"]),

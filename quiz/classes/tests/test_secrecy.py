@@ -1,6 +1,6 @@
 import pytest
 from django.urls import reverse
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quiz.classes.models import Assignment
@@ -54,7 +54,6 @@ def test_other_text_with_the_same_idiom_or_words_is_not(text):
     assert not FINGERPRINT.overlaps(Passage(text))
 
 
-@settings(derandomize=True, deadline=None)
 @given(
     st.lists(st.text(" ，。!?_a1\u200b\n", max_size=2), min_size=len(CLOZE), max_size=len(CLOZE)),
     st.booleans(),

@@ -63,7 +63,7 @@ def test_the_word_for_none_is_not_shown_as_text():
 
 
 @given(st.text("深恶痛绝同通见诗第一回《》。；，、‘’”", max_size=30))
-@settings(derandomize=True, deadline=None, max_examples=400)
+@settings(max_examples=400)
 def test_mending_keeps_every_character_and_pairs_every_quote(text):
     for mend in (mend_definition, mend_quotation, mend_example):
         mended = mend(text, "深恶痛绝")

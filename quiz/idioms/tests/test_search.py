@@ -8,9 +8,7 @@ from quiz.idioms.search import in_order, search
 from quiz.idioms.tests.conftest import SAMPLE
 
 pytestmark = pytest.mark.usefixtures("dictionary")
-reading_only = settings(
-    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
-)
+reading_only = settings(suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow])
 
 
 def spelt(query):

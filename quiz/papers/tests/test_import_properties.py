@@ -16,7 +16,7 @@ from recommender.problems import BLANK, Cloze, Coherence, Sentence
 from . import papers
 from .papers import IDIOMS, answers, contents, read
 
-quick = settings(max_examples=40, derandomize=True, deadline=None, database=None, phases=[Phase.generate])
+quick = settings(max_examples=40, phases=[Phase.generate])
 WRITERS = {
     "word": lambda problems: to_word("练习", problems),
     "excel": lambda problems: to_excel("练习", problems),

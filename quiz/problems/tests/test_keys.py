@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from quiz.idioms.models import Idiom, Variant
@@ -46,7 +46,6 @@ def test_every_blank_must_be_right():
     assert not is_correct(0, None)
 
 
-@settings(derandomize=True)
 @given(st.lists(st.sampled_from(["他", "<b>", "____", "一心一意", "，", "𠮷"])).map("".join), st.data())
 def test_segments_hold_the_whole_text(text, data):
     weights = data.draw(st.lists(st.floats(0, 1), min_size=len(text), max_size=len(text)))

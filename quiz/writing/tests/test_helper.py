@@ -82,7 +82,7 @@ def test_past_the_bound_the_helper_says_that_it_is_busy(client):
     assert ask(client, "他～地说。").status_code == 200
 
 
-@settings(derandomize=True, max_examples=200)
+@settings(max_examples=200)
 @given(st.text("一心意他。！\n_～（） 3"))
 def test_marks_are_stable_and_found_idioms_lie_apart_inside_their_sentences(text):
     assert with_standard_blanks(with_standard_blanks(text)).count("____") <= with_standard_blanks(text).count(

@@ -97,7 +97,7 @@ def test_the_command_gives_the_pages_findings(tmp_path, capsys):
     assert [f["kind"] for f in lines[0]] == ["spelling", "use"] and lines[2][0]["end"] == 6
 
 
-@settings(derandomize=True, max_examples=100, deadline=None, suppress_health_check=list(HealthCheck))
+@settings(max_examples=100, suppress_health_check=list(HealthCheck))
 @given(
     st.lists(st.sampled_from(["迫不", "急待", "及待", "一心", "一意", "\n", " ", "。", "a", "𠀀"])).map(
         "".join
