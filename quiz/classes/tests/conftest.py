@@ -33,6 +33,9 @@ class Clock:
 def clock(monkeypatch):
     clock = Clock()
     monkeypatch.setattr(timezone, "now", clock.now)
+    # django-axes imports the function itself, and would compare our times with the real one.
+    for module in ("axes.attempts", "axes.handlers.proxy"):
+        monkeypatch.setattr(f"{module}.now", clock.now)
     # Under a fixed clock, the exams of different tests have the same id and time.
     secrecy._fingerprint.cache_clear()
     return clock
