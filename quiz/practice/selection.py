@@ -113,7 +113,8 @@ def _freshest_first(learner: User, candidates: list[Candidate]) -> list[Candidat
     """Unseen problems in random order, those on unseen idioms first; then the longest unseen."""
     last_answer = _last_answers(learner)
     met = {idiom for pk, idioms in candidates if pk in last_answer for idiom in idioms}
-    shuffled = random.sample(candidates, len(candidates))
+    # Sorted first, so that a seed gives the same round on any database.
+    shuffled = random.sample(sorted(candidates), len(candidates))
     return sorted(shuffled, key=lambda c: (last_answer.get(c[0], 0), not met.isdisjoint(c[1])))
 
 

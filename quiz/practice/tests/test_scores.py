@@ -1,3 +1,4 @@
+from collections import Counter
 from datetime import timedelta
 
 import pytest
@@ -79,13 +80,15 @@ def test_a_deleted_account_leaves_the_scoreboard(client_for):
 
 def test_progress_shows_levels_misuses_confusions_and_wins(client):
     missed = steps(play(client, "confusable", right=9, level=3))[9]
-    play(client, "coherence", right=10)
+    judged = steps(play(client, "coherence", right=10))
     context = client.get("/progress/").context
     assert [(label, s.correct, s.answers) for label, s in context["by_level"]] == [
         ("Advanced", 9, 10),
         ("Exam", 10, 10),
     ]
-    assert sum(score.correct for _, score in context["by_misuse"]) == 10
+    # A problem whose wrong sentences are of several kinds counts for none.
+    kinds = Counter(step.problem.get_misuse_kind_display() for step in judged if step.problem.misuse_kind)
+    assert {label: score.correct for label, score in context["by_misuse"]} == kinds != {}
     [(one, other, count)] = context["confused"]
     idioms = missed.question.shape.idioms
     assert ({str(one), str(other)}, count) == ({idioms[missed.key], idioms[missed.answer.choice]}, 1)
