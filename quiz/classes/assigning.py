@@ -42,10 +42,17 @@ def set_assignment(assignment: Assignment, problems: list[Problem]) -> Assignmen
     try:
         with transaction.atomic():
             assignment.save()
-            store_questions(problem.shape for problem in problems)
+            questions = store_questions(problem.shape for problem in problems)
             Item.objects.bulk_create(
-                Item.of(p, number, assignment=assignment, first_key=p.key, blanks=typed_blanks(p.key))
-                for number, p in enumerate(problems, 1)
+                Item.of(
+                    problem,
+                    question,
+                    number,
+                    assignment=assignment,
+                    first_key=problem.key,
+                    blanks=typed_blanks(problem.key),
+                )
+                for number, (problem, question) in enumerate(zip(problems, questions, strict=True), 1)
             )
     except IntegrityError as error:
         made = assignment.classroom.assignments.filter(form_token=assignment.form_token).first()

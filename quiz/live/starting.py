@@ -58,6 +58,9 @@ def _new_code() -> str:
 @transaction.atomic
 def _save(game: Game, problems: Sequence[Problem]) -> Game:
     game.save()
-    store_questions(problem.shape for problem in problems)
-    Item.objects.bulk_create(Item.of(problem, n, game=game) for n, problem in enumerate(problems, 1))
+    questions = store_questions(problem.shape for problem in problems)
+    Item.objects.bulk_create(
+        Item.of(problem, question, number, game=game)
+        for number, (problem, question) in enumerate(zip(problems, questions, strict=True), 1)
+    )
     return game

@@ -228,11 +228,11 @@ class ProblemCopy(models.Model):
         abstract = True
 
     @classmethod
-    def of(cls, problem: Problem, number: int, **own_fields: object) -> Self:
-        """Neither it nor its question is stored yet."""
+    def of(cls, problem: Problem, question: Question, number: int, **own_fields: object) -> Self:
+        """Not saved yet."""
         return cls(
             number=number,
-            question=Question.of(problem.shape),
+            question=question,
             key=problem.key,
             explanation=problem.explanation,
             explanation_en=problem.explanation_en,
