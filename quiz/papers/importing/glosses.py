@@ -27,8 +27,9 @@ def without_glosses(question: Question, idioms: Idioms) -> Question:
         body = body.sub(re.compile("_+"), "  ")
     if not is_gapped_words(body.text, is_announced=True):
         return question
-    keys = [_completed(body, key, idioms) or key for key in question.keys]
-    glosses = [key for key in question.keys if len(key) > len(_completed(body, key, idioms)) > 0]
+    completed = [(key, _completed(body, key, idioms)) for key in question.keys]
+    keys = [words or key for key, words in completed]
+    glosses = [key for key, words in completed if len(key) > len(words) > 0]
     explanation = "\n".join([*glosses, question.explanation]).strip()
     return replace(question, body=body, keys=keys, explanation=explanation, form=question.form or "complete")
 

@@ -172,9 +172,8 @@ class _Paper:
                 self.items.append(replace(listed, source=bounded(scene)))
             lines = lines[start:]
         first = lines[0].text if lines else ""
-        is_instruction = stems.looks_like_stem(first) or stems.sets_exercise(first)
         only_introduces = stems.introduces_passage(first) and not stems.ABOUT_FILLING.search(first)
-        if len(first) < 80 and is_instruction and not only_introduces:
+        if len(first) < 80 and stems.is_stem_or_exercise(first) and not only_introduces:
             self.instruction, self.bank = lines.pop(0).text, {}
         bank, self.passage = take_word_bank(Marked.join(lines, "\n"), self.idioms)
         self.bank = bank or self.bank
@@ -197,8 +196,7 @@ class _Paper:
             return 0
         title, text = lines[at : at + 2]
         is_bare = _BARE_TITLE.fullmatch(title) and re.match(r"\w.{10,}。", text) and title not in self.idioms
-        is_task = stems.sets_exercise(title) or stems.looks_like_stem(title)
-        return at + 1 if SUBTITLE.match(title) or (is_bare and not is_task) else 0
+        return at + 1 if SUBTITLE.match(title) or (is_bare and not stems.is_stem_or_exercise(title)) else 0
 
     def _add_question(self, block: Block) -> None:
         number = block.number

@@ -50,7 +50,7 @@ def read_plain(question: Question, asked: Marked) -> Draft:
 
 def _is_asked_by_heading(question: Question) -> bool:
     heading = question.heading
-    return question.stem == heading and (stems.sets_exercise(heading) or stems.looks_like_stem(heading))
+    return question.stem == heading and stems.is_stem_or_exercise(heading)
 
 
 def _without_answer_slot(line: str) -> str:

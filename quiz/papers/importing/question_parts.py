@@ -84,9 +84,7 @@ def _in_words(key: str, offers: list[dict[str, str]]) -> str:
 
 
 def _sets_task(heading: str) -> bool:
-    return bool(
-        stems.ABOUT_IDIOMS.search(heading) or stems.looks_like_stem(heading) or stems.sets_exercise(heading)
-    )
+    return bool(stems.ABOUT_IDIOMS.search(heading) or stems.is_stem_or_exercise(heading))
 
 
 def _without_answers_in_place(question: Question, idioms: Idioms) -> Question:

@@ -87,9 +87,9 @@ def _question(where: str, columns: list[str], row: Row) -> Question:
         _unlabelled(cells.get(letter, Marked()), index) for index, letter in enumerate(LETTERS[: last + 1])
     ]
     if not options and "options" in cells:
-        options = _options_in([c.strip() for n, c in zip(columns, row.cells, strict=False) if n == "options"])
+        options = _options_in(_cells_under("options", columns, row))
     elif not options and "distractor" in cells and "key" in cells:
-        wrong = [c.strip() for n, c in zip(columns, row.cells, strict=False) if n == "distractor"]
+        wrong = _cells_under("distractor", columns, row)
         # Sorted, or the key would always stand first.
         options = sorted(filter(None, [cells["key"], *wrong]), key=lambda option: option.text)
     elif not options and not (form and "A" in columns):
@@ -112,6 +112,10 @@ def _question(where: str, columns: list[str], row: Row) -> Question:
         verbatim=verbatim,
         source="\n".join([passage.bracketed(), body.bracketed(), *lettered]),
     )
+
+
+def _cells_under(name: str, columns: list[str], row: Row) -> list[Marked]:
+    return [cell.strip() for column, cell in zip(columns, row.cells, strict=False) if column == name]
 
 
 def _options_in(cells: list[Marked]) -> list[Marked]:

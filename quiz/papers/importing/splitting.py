@@ -18,6 +18,7 @@ from .stems import (
     ASKS_TRUE_OR_FALSE,
     LAST_VERDICT,
     introduces_passage,
+    is_stem_or_exercise,
     looks_like_stem,
     opens_with_tag,
     sets_exercise,
@@ -250,7 +251,7 @@ class _Splitter:
     def _opens_unnumbered_question(self, text: str) -> bool:
         if self._opens_answers(text) or NUMBER.match(text):
             return False
-        if looks_like_stem(text) or sets_exercise(text):
+        if is_stem_or_exercise(text):
             return self._options_follow() or any(map(has_gap, self._ahead(3)))
         if not has_gap(text) and any(opens_with_tag(t) and looks_like_stem(t) for t in self._ahead(1)):
             return False  # a note between two questions

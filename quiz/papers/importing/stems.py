@@ -151,6 +151,10 @@ def introduces_passage(text: str) -> bool:
     return bool(_PASSAGE_INTRO.match(text[_after_tags(text) :].lstrip()))
 
 
+def is_stem_or_exercise(text: str) -> bool:
+    return looks_like_stem(text) or sets_exercise(text)
+
+
 def opens_with_tag(text: str) -> bool:
     return bool(_after_tags(text))
 

@@ -91,9 +91,8 @@ def _alternatives(text: str, idioms: Idioms) -> list[str]:
 def without_remarks(text: str) -> tuple[str, str]:
     """Divide `争分夺秒（反义词：虚度光阴）` into the answers and what is said about them."""
     first = re.match(rf"(?:[\W\d①-⑳⑴-⒇]|{_MARKING_NOTE.pattern})*+[{HAN}]{{1,9}}(?=\W|$)", text)
-    if not first or not _REMARK.search(text, first.end()):
+    if not first or not (remarks := list(_REMARK.finditer(text, first.end()))):
         return text, ""
-    remarks = list(_REMARK.finditer(text, first.end()))
     edges = [0, *(edge for remark in remarks for edge in remark.span()), len(text)]
     answers = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     # A gloss makes no sense without its idiom.
